@@ -1,0 +1,1 @@
+//! An SDL2 window.

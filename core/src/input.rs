@@ -1,0 +1,1 @@
+//! Keys and pointer, the same from every backend.

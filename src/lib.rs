@@ -1,0 +1,3 @@
+//! A real third dimension for any 2D canvas.
+
+pub use trompe_core::*;
