@@ -1,6 +1,6 @@
 //! Colours as a 2D canvas holds them.
 
-use glam::Vec4;
+use glam::{U64Vec4, Vec4};
 
 /// An 8-bit colour with straight alpha. Nothing in Trompe converts gamma.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -49,6 +49,17 @@ impl Color {
     #[must_use]
     pub fn scaled(self, factor: f32) -> Self {
         Self::from(Vec4::from(self) * factor).with_alpha(self.a)
+    }
+
+    /// The mean of `colors`, each counting for as much as it is visible.
+    pub(crate) fn mean(colors: impl IntoIterator<Item = Self>) -> Self {
+        let (mut sum, mut count) = (U64Vec4::ZERO, 0);
+        for Self { r, g, b, a } in colors {
+            sum += U64Vec4::from_array([r, g, b, 1].map(u64::from)) * u64::from(a);
+            count += 1;
+        }
+        let divisor = U64Vec4::new(sum.w, sum.w, sum.w, count).max(U64Vec4::ONE);
+        ((sum + divisor / 2) / divisor).to_array().map(|channel| channel as u8).into()
     }
 }
 

@@ -130,6 +130,12 @@ impl Image {
         self.0.rgba.as_chunks::<4>().0[(y * self.0.width + x) as usize].into()
     }
 
+    /// The mean colour of what is visible, made opaque.
+    pub(crate) fn mean_color(&self) -> Color {
+        Color::mean(self.0.rgba.as_chunks::<4>().0.iter().map(|&texel| texel.into()))
+            .with_alpha(255)
+    }
+
     pub(crate) fn opacity(&self) -> Opacity {
         self.0.opacity
     }

@@ -1,0 +1,71 @@
+//! Axis-aligned boxes.
+
+use glam::Vec3A;
+
+use super::{Plane, Point};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Bounds {
+    pub min: Vec3A,
+    pub max: Vec3A,
+}
+
+impl Bounds {
+    /// Holds nothing, and changes no box that it is joined with.
+    pub const EMPTY: Self = Self { min: Vec3A::INFINITY, max: Vec3A::NEG_INFINITY };
+
+    #[inline]
+    pub fn of(points: &[impl Point]) -> Self {
+        points.iter().fold(Self::EMPTY, |bounds, point| bounds.including(point.position()))
+    }
+
+    #[inline]
+    pub fn including(self, point: Vec3A) -> Self {
+        Self { min: self.min.min(point), max: self.max.max(point) }
+    }
+
+    #[inline]
+    pub fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    #[inline]
+    pub fn translated(self, by: Vec3A) -> Self {
+        Self { min: self.min + by, max: self.max + by }
+    }
+
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        self.min.cmpgt(self.max).any()
+    }
+
+    #[inline]
+    pub fn centre(self) -> Vec3A {
+        (self.min + self.max) * 0.5
+    }
+
+    #[inline]
+    pub fn size(self) -> Vec3A {
+        self.max - self.min
+    }
+
+    /// The largest absolute coordinate inside, which sets the size of rounding errors.
+    #[inline]
+    pub fn magnitude(self) -> f32 {
+        self.max.max(-self.min).max_element()
+    }
+
+    /// The distance from `plane` of the corner that is farthest to its front.
+    #[inline]
+    pub fn reach(self, plane: Plane) -> f32 {
+        plane.distance(Vec3A::select(plane.normal().cmpge(Vec3A::ZERO), self.max, self.min))
+    }
+
+    /// The planes of the six sides, facing out, the top first.
+    #[inline]
+    pub fn sides(self) -> impl Iterator<Item = Plane> {
+        [1, 0, 2].into_iter().flat_map(move |axis| {
+            [Plane::across(axis, self.max[axis]), -Plane::across(axis, self.min[axis])]
+        })
+    }
+}

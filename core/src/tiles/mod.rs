@@ -1,0 +1,14 @@
+//! The tile world: a grid of cells, each holding a stack of slabs.
+
+mod footprint;
+mod heights;
+mod palette;
+mod slab;
+mod stack;
+mod wall;
+mod world;
+
+pub use footprint::Footprint;
+pub use slab::Slab;
+pub use stack::Stack;
+pub use world::TileWorld;

@@ -1,0 +1,154 @@
+//! The grid of cells.
+
+use std::fmt;
+
+use glam::{UVec2, Vec3Swizzles, Vec4, uvec2, uvec3, vec3a};
+
+use super::Stack;
+use super::heights::Heights;
+use super::palette::Palette;
+use crate::Error;
+use crate::error::count_in_range;
+use crate::geometry::{Bounds, Facet};
+use crate::order::Block;
+
+/// A grid of cells, each holding a [`Stack`]. Cell (column, row) covers x from `column` to
+/// `column + 1`, and z from `row` to `row + 1`.
+///
+/// It takes under 5 bytes a cell. Any cell can change on any frame, and only the cells in view cost
+/// time to draw.
+///
+/// ```
+/// use trompe_core::{Color, Stack, TileWorld};
+///
+/// let floor = Stack::ground(0.0, Color::hex(0xc9b38a))?;
+/// let wall = Stack::ground(2.0, Color::hex(0x7d8597))?;
+/// let mut world = TileWorld::new(20, 15)?;
+/// world.fill(&floor);
+/// world.set(4, 7, &wall)?;
+/// assert_eq!(world.get(4, 7), Some(&wall));
+/// # Ok::<(), trompe_core::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct TileWorld {
+    size: UVec2,
+    cells: Vec<u32>,
+    palette: Palette,
+    heights: Heights,
+}
+
+impl TileWorld {
+    /// The most columns, and the most rows.
+    pub const MAX_SIDE: u32 = 65_536;
+    /// The most cells: 8192 by 8192.
+    pub const MAX_CELLS: usize = 1 << 26;
+
+    /// A world of empty cells.
+    ///
+    /// # Errors
+    /// A side is 0 or over [`MAX_SIDE`](Self::MAX_SIDE), or there would be more than
+    /// [`MAX_CELLS`](Self::MAX_CELLS).
+    pub fn new(columns: u32, rows: u32) -> Result<Self, Error> {
+        let sides = 1..=Self::MAX_SIDE as usize;
+        count_in_range("the number of columns", columns as usize, sides.clone())?;
+        count_in_range("the number of rows", rows as usize, sides)?;
+        let count = (columns as usize).saturating_mul(rows as usize);
+        count_in_range("the number of cells", count, 1..=Self::MAX_CELLS)?;
+        let size = uvec2(columns, rows);
+        let cells = vec![Palette::EMPTY; count];
+        Ok(Self { size, cells, palette: Palette::new(count), heights: Heights::new(size) })
+    }
+
+    /// The number of cells along x.
+    pub fn columns(&self) -> u32 {
+        self.size.x
+    }
+
+    /// The number of cells along z.
+    pub fn rows(&self) -> u32 {
+        self.size.y
+    }
+
+    /// What a cell holds, or `None` outside the world.
+    pub fn get(&self, column: u32, row: u32) -> Option<&Stack> {
+        let cell = uvec2(column, row);
+        cell.cmplt(self.size).all().then(|| self.stack_at(cell))
+    }
+
+    /// Replaces what a cell holds. [`Stack::default`] empties it.
+    ///
+    /// # Errors
+    /// The cell is outside the world.
+    pub fn set(&mut self, column: u32, row: u32, stack: &Stack) -> Result<(), Error> {
+        count_in_range("the column", column as usize, 0..=self.size.x as usize - 1)?;
+        count_in_range("the row", row as usize, 0..=self.size.y as usize - 1)?;
+        self.replace(uvec2(column, row), stack);
+        Ok(())
+    }
+
+    /// Puts `stack` in every cell.
+    pub fn fill(&mut self, stack: &Stack) {
+        for row in 0..self.size.y {
+            (0..self.size.x).for_each(|column| self.replace(uvec2(column, row), stack));
+        }
+    }
+
+    fn replace(&mut self, cell: UVec2, stack: &Stack) {
+        let Self { size, cells, palette, heights } = self;
+        let new = palette.acquire(stack);
+        let old = std::mem::replace(&mut cells[(cell.y * size.x + cell.x) as usize], new);
+        let range_of = |cell| palette.heights(index_at(cells, *size, cell));
+        heights.update(cell, [old, new].map(|index| palette.heights(index)), range_of);
+        palette.release(old);
+    }
+
+    #[inline]
+    fn stack_at(&self, cell: UVec2) -> &Stack {
+        self.palette.stack(index_at(&self.cells, self.size, cell))
+    }
+
+    /// The block of all cells.
+    pub(crate) fn root(&self) -> Block {
+        Block::of_size(uvec3(self.size.x, 1, self.size.y))
+    }
+
+    /// A box around the faces of `block`, or `None` if it is known to have none.
+    #[inline]
+    pub(crate) fn bounds(&self, block: Block) -> Option<Bounds> {
+        let [_, high] = match block.level() {
+            0 => self.palette.heights(index_at(&self.cells, self.size, block.min.xz())),
+            level => self.heights.around(block.min.xz(), level),
+        };
+        // Walls reach down to a neighbour that may be outside the block, or to y = 0.
+        let low = self.heights.overall()[0].min(0.0);
+        let (min, max) = (block.min.as_vec3a(), block.max.as_vec3a());
+        (high >= low)
+            .then(|| Bounds { min: vec3a(min.x, low, min.z), max: vec3a(max.x, high, max.z) })
+    }
+
+    /// Hands `emit` the faces of a cell that `eye` is in front of, back to front. They and `eye`
+    /// are measured from the cell's north-west corner, which keeps far cells as precise as near.
+    #[inline]
+    pub(crate) fn cell_faces(
+        &self,
+        cell: UVec2,
+        eye: Vec4,
+        trail: &mut Vec<u32>,
+        emit: impl FnMut(Facet<'_>),
+    ) {
+        let neighbour = |step| self.stack_at(cell.wrapping_add_signed(step));
+        self.stack_at(cell).faces(neighbour, eye, trail, emit);
+    }
+}
+
+/// The palette index of a cell. Everything outside the world is empty.
+#[inline]
+fn index_at(cells: &[u32], size: UVec2, cell: UVec2) -> u32 {
+    if cell.cmplt(size).all() { cells[(cell.y * size.x + cell.x) as usize] } else { Palette::EMPTY }
+}
+
+impl fmt::Debug for TileWorld {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "TileWorld({}×{})", self.size.x, self.size.y)
+    }
+}
