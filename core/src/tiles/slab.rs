@@ -38,6 +38,8 @@ pub struct Slab {
     pub(super) top_art: Material,
     pub(super) side_art: Option<Material>,
     pub(super) stretched: bool,
+    visible: bool,
+    solid: bool,
 }
 
 impl Slab {
@@ -63,7 +65,22 @@ impl Slab {
             top_art: art.into(),
             side_art: None,
             stretched: false,
+            visible: true,
+            solid: true,
         }
+    }
+
+    /// An invisible slab that stops bodies, but not rays, light or the eye: deep water, the edge of
+    /// a level. Like any other, it may have a footprint and a slope.
+    pub fn barrier(bottom: f32, top: f32) -> Self {
+        Self { visible: false, ..Self::new(bottom, top, Color::TRANSPARENT) }
+    }
+
+    /// Lets bodies through: a tree top, a curtain, tall grass. It is still drawn, lit and hit by
+    /// rays.
+    #[must_use]
+    pub fn passable(self) -> Self {
+        Self { solid: false, ..self }
     }
 
     /// Gives the sides art of their own. Otherwise they take the top's mean colour, darkened.
@@ -99,6 +116,16 @@ impl Slab {
     /// The height of the underside, or `None` for the ground.
     pub fn bottom(&self) -> Option<f32> {
         self.bottom
+    }
+
+    /// Whether it is drawn and hit by rays, as all but a [`barrier`](Self::barrier) are.
+    pub fn is_visible(&self) -> bool {
+        self.visible
+    }
+
+    /// Whether it stops bodies, as all but a [`passable`](Self::passable) slab do.
+    pub fn is_solid(&self) -> bool {
+        self.solid
     }
 
     pub(super) fn check(&self) -> Result<(), Error> {
@@ -157,6 +184,7 @@ impl Hash for Slab {
         // Adding zero turns -0 into 0, which it equals.
         let bits = |number: f32| (number + 0.0).to_bits();
         (self.bottom.map(bits), [self.top, self.slope.x, self.slope.y].map(bits)).hash(state);
-        (&self.footprint, &self.top_art, &self.side_art, self.stretched).hash(state);
+        (&self.footprint, &self.top_art, &self.side_art).hash(state);
+        [self.stretched, self.visible, self.solid].hash(state);
     }
 }

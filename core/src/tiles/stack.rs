@@ -72,6 +72,9 @@ impl Stack {
         let mut shape = Shape { slabs, ground, materials, fingerprint, ..Shape::default() };
         let mut inner = Faces::default();
         for index in 0..shape.slabs.len() {
+            if !shape.slabs[index].is_visible() {
+                continue;
+            }
             let footprint = shape.slabs[index].footprint.clone();
             let footprint = footprint.unwrap_or_else(Footprint::whole_cell);
             shape.add_lids(index, &footprint, &mut inner);
@@ -98,9 +101,10 @@ impl Stack {
         self.0.fingerprint
     }
 
-    /// The lowest and the highest point, not counting walls that reach down to a neighbour.
+    /// The lowest and the highest visible point, not counting walls that reach down to a neighbour.
     pub(super) fn height_range(&self) -> [f32; 2] {
-        self.slabs().iter().fold([f32::INFINITY, f32::NEG_INFINITY], |[low, high], slab| {
+        let visible = self.slabs().iter().filter(|slab| slab.is_visible());
+        visible.fold([f32::INFINITY, f32::NEG_INFINITY], |[low, high], slab| {
             let [top_low, top_high] = slab.top_range();
             [low.min(slab.bottom.unwrap_or(top_low)), high.max(top_high)]
         })
