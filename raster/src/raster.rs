@@ -1,0 +1,163 @@
+//! The two canvases: one on its own pixels and one on the caller's.
+
+use std::fmt;
+
+use trompe_core::canvas::{Canvas, Capabilities, DrawList, TextureId, Upload};
+use trompe_core::{Error, Image};
+
+use crate::painter::Painter;
+use crate::texture::MAX_TEXTURE_SIDE;
+
+/// A [`Canvas`] in memory, with perspective and fog. It starts black.
+///
+/// The picture is the same on any number of threads. A triangle with a corner that is NaN or over
+/// 500,000 pixels from the origin is left out.
+///
+/// ```
+/// use trompe_core::canvas::{Canvas, DrawList};
+/// use trompe_raster::Raster;
+///
+/// let mut list = DrawList::new();
+/// list.reset(Some([255, 128, 0]));
+/// let mut raster = Raster::new(320, 240)?;
+/// raster.paint(&list)?;
+/// assert_eq!(raster.pixels()[0], 0x00ff_8000);
+/// # Ok::<(), trompe_core::Error>(())
+/// ```
+pub struct Raster {
+    size: [u32; 2],
+    pixels: Vec<u32>,
+    painter: Painter,
+}
+
+impl Raster {
+    /// The greatest width or height, in pixels.
+    pub const MAX_SIDE: u32 = 16_384;
+
+    /// A black canvas. Either side may be 0.
+    ///
+    /// # Errors
+    /// A side is over [`MAX_SIDE`](Self::MAX_SIDE).
+    pub fn new(width: u32, height: u32) -> Result<Self, Error> {
+        let pixels = vec![0; area(width, height)?];
+        Ok(Self { size: [width, height], pixels, painter: Painter::new() })
+    }
+
+    /// Changes the size, which makes the canvas black. Textures stay, and so does the picture if
+    /// the size is the one it already has.
+    ///
+    /// # Errors
+    /// A side is over [`MAX_SIDE`](Self::MAX_SIDE). Nothing changes then.
+    pub fn resize(&mut self, width: u32, height: u32) -> Result<(), Error> {
+        if self.size != [width, height] {
+            self.pixels = vec![0; area(width, height)?];
+            self.size = [width, height];
+        }
+        Ok(())
+    }
+
+    /// Sets how many threads paint, up to 256. The default, 0, is one for each core. With 1,
+    /// everything happens on the calling thread, as it does where threads cannot be started.
+    pub fn set_threads(&mut self, threads: usize) {
+        self.painter.set_threads(threads);
+    }
+
+    /// The rows of pixels as `0x00RRGGBB`, top first, with no gaps.
+    pub fn pixels(&self) -> &[u32] {
+        &self.pixels
+    }
+
+    /// An opaque copy of the picture.
+    ///
+    /// # Errors
+    /// A side is 0, which no image can have.
+    pub fn to_image(&self) -> Result<Image, Error> {
+        let rgba = self.pixels.iter().flat_map(|pixel| (pixel << 8 | 0xff).to_be_bytes());
+        Image::new(self.size[0], self.size[1], rgba.collect())
+    }
+
+    /// A canvas on the caller's rows of `0x00RRGGBB`, with this one's textures and threads.
+    ///
+    /// A list with no clear colour paints over what is there. The top byte is ignored, and may be
+    /// 0 afterwards.
+    ///
+    /// ```
+    /// use trompe_core::canvas::{Canvas, DrawList};
+    /// use trompe_raster::Raster;
+    ///
+    /// let mut raster = Raster::new(0, 0)?; // Keep it between frames: it holds the textures.
+    /// let mut frame = vec![0x0033_6699; 320 * 240];
+    /// raster.onto(&mut frame, 320, 240)?.paint(&DrawList::new())?;
+    /// assert_eq!(frame[0], 0x0033_6699);
+    /// # Ok::<(), trompe_core::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// A side is over [`MAX_SIDE`](Self::MAX_SIDE), or `pixels` has another length than
+    /// `width * height`.
+    pub fn onto<'a>(
+        &'a mut self,
+        pixels: &'a mut [u32],
+        width: u32,
+        height: u32,
+    ) -> Result<BorrowedRaster<'a>, Error> {
+        if pixels.len() != area(width, height)? {
+            return Err(Error::Invalid("the buffer must hold exactly width × height pixels"));
+        }
+        Ok(BorrowedRaster { size: [width, height], pixels, painter: &mut self.painter })
+    }
+}
+
+/// A [`Canvas`] on pixels that the caller owns, made by [`Raster::onto`].
+pub struct BorrowedRaster<'a> {
+    size: [u32; 2],
+    pixels: &'a mut [u32],
+    painter: &'a mut Painter,
+}
+
+fn area(width: u32, height: u32) -> Result<usize, Error> {
+    if width.max(height) > Raster::MAX_SIDE {
+        return Err(Error::Invalid("a raster's width and height must be at most 16384 pixels"));
+    }
+    Ok(width as usize * height as usize)
+}
+
+/// The two canvases differ only in who owns their fields.
+macro_rules! impl_canvas {
+    ($name:ident $(<$lifetime:lifetime>)?) => {
+        impl Canvas for $name $(<$lifetime>)? {
+            fn size(&self) -> [u32; 2] {
+                self.size
+            }
+
+            fn capabilities(&self) -> Capabilities {
+                Capabilities::new(MAX_TEXTURE_SIDE).with_perspective().with_fog()
+            }
+
+            fn stamp(&self, texture: TextureId) -> Option<u64> {
+                self.painter.textures.stamp(texture)
+            }
+
+            fn upload(&mut self, upload: &Upload<'_>) -> Result<(), Error> {
+                self.painter.textures.upload(upload)
+            }
+
+            fn free(&mut self, texture: TextureId) {
+                self.painter.textures.free(texture);
+            }
+
+            fn paint(&mut self, list: &DrawList) -> Result<(), Error> {
+                self.painter.paint(list, &mut self.pixels, self.size)
+            }
+        }
+
+        impl fmt::Debug for $name $(<$lifetime>)? {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                write!(f, "{}({}×{})", stringify!($name), self.size[0], self.size[1])
+            }
+        }
+    };
+}
+
+impl_canvas!(Raster);
+impl_canvas!(BorrowedRaster<'_>);
