@@ -1,1 +1,0 @@
-//! Keys and pointer, the same from every backend.
