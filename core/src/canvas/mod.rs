@@ -5,9 +5,11 @@
 
 mod draw_list;
 mod rect;
+mod screen;
 
 pub use draw_list::{Batch, Blend, Brush, DrawList, Filter, Vertex};
 pub use rect::Rect;
+pub use screen::{OpenError, Screen};
 
 use crate::Error;
 
