@@ -1,3 +1,29 @@
 //! A real third dimension for any 2D canvas.
+//!
+//! | Cargo feature | Adds | Default |
+//! |---|---|---|
+//! | `import` | `trompe::import`, which reads maps, images and models | yes |
+//! | `minifb` | a [`Window`] that needs no system library to build | yes |
+//! | `sdl` | a [`Window`] on SDL2, and `trompe::sdl` for an SDL2 window of your own | no |
+//!
+//! With none of them, Trompe still paints into memory ([`Raster`]) or onto your own
+//! [`Canvas`](canvas::Canvas).
 
+#![forbid(unsafe_code)]
+
+pub mod prelude;
+
+mod error;
+mod window;
+
+pub use error::Error;
+pub use trompe_core::Error as CoreError;
 pub use trompe_core::*;
+#[cfg(feature = "import")]
+pub use trompe_import as import;
+#[cfg(feature = "minifb")]
+pub use trompe_minifb as minifb;
+pub use trompe_raster::{BorrowedRaster, Raster};
+#[cfg(feature = "sdl")]
+pub use trompe_sdl as sdl;
+pub use window::{Backend, Window, WindowOptions};

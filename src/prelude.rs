@@ -1,0 +1,8 @@
+//! The types that most programs need, for `use trompe::prelude::*`.
+//!
+//! It leaves out names that other crates are likely to export too, such as `Error` and `Event`.
+
+pub use crate::glam::{Affine3A, Quat, Vec2, Vec3, vec2, vec3};
+pub use crate::input::{Button, Input, Key, MouseLook};
+pub use crate::{Backend, Raster, Window, WindowOptions};
+pub use crate::{Color, Footprint, Image, Material, Scene, Slab, Stack, TileWorld};

@@ -1,0 +1,175 @@
+//! A window on whichever backend is built in.
+
+mod options;
+mod pace;
+
+use std::time::Instant;
+use std::{fmt, thread};
+
+pub use options::{Backend, WindowOptions};
+use pace::Pace;
+
+use crate::canvas::{Canvas, Screen};
+use crate::input::Input;
+use crate::{CoreError, Error, Image, Raster};
+
+/// A resizable window, in a loop that you own.
+///
+/// [`poll`](Self::poll) shows the last frame, rests and gives the input for the next. No key means
+/// anything until you say so.
+///
+/// ```no_run
+/// use trompe::prelude::*;
+///
+/// let mut window = Window::open("My game", 960, 720)?;
+/// while let Some(input) = window.poll() {
+///     if input.pressed(Key::Escape) {
+///         break;
+///     }
+/// }
+/// # Ok::<(), trompe::Error>(())
+/// ```
+pub struct Window {
+    screen: Box<dyn Screen>,
+    backend: Backend,
+    input: Input,
+    pace: Pace,
+    last_poll: Option<Instant>,
+    /// Whether the canvas holds a frame that is not yet shown.
+    painted: bool,
+    /// Why `poll` could not show a frame, kept for the next call that can return an error.
+    failure: Option<CoreError>,
+}
+
+impl Window {
+    /// Opens a window of `width` by `height` pixels with the default [`WindowOptions`].
+    ///
+    /// # Errors
+    /// As for [`open_with`](Self::open_with).
+    pub fn open(title: &str, width: u32, height: u32) -> Result<Self, Error> {
+        Self::open_with(title, width, height, WindowOptions::new())
+    }
+
+    /// Opens a window of `width` by `height` pixels. Call it on the main thread.
+    ///
+    /// # Errors
+    /// [`Error::NoDisplay`], [`Error::MissingBackend`], a side that is not from 1 to 16,384, a title
+    /// that holds a NUL, or the platform's refusal.
+    pub fn open_with(
+        title: &str,
+        width: u32,
+        height: u32,
+        options: WindowOptions,
+    ) -> Result<Self, Error> {
+        if ![width, height].iter().all(|side| (1..=Raster::MAX_SIDE).contains(side)) {
+            let why = "a window's width and height must be from 1 to 16384 pixels";
+            return Err(CoreError::Invalid(why).into());
+        }
+        let screen = open_screen(title, width, height, options)?;
+        Ok(Self {
+            input: Input::new(screen.size()),
+            screen,
+            backend: options.backend,
+            pace: Pace::new(options.frame_rate, Instant::now()),
+            last_poll: None,
+            painted: false,
+            failure: None,
+        })
+    }
+
+    /// Shows what was painted, rests until the next frame is due and gives its input, or `None` once
+    /// the user has closed the window. The first frame's [`dt`](Input::dt) is 0.
+    ///
+    /// If the frame cannot be shown, the next call that paints or shows returns the error.
+    pub fn poll(&mut self) -> Option<Input> {
+        self.failure = self.show_painted().err();
+        thread::sleep(self.pace.rest(Instant::now()));
+        let now = Instant::now();
+        self.input.begin_frame((now - self.last_poll.replace(now).unwrap_or(now)).as_secs_f32());
+        self.screen.pump(&mut self.input).then_some(self.input)
+    }
+
+    /// The canvas of the next frame, for a renderer or a draw list of your own.
+    ///
+    /// # Errors
+    /// The last frame could not be shown.
+    pub fn canvas(&mut self) -> Result<&mut dyn Canvas, Error> {
+        self.failure.take().map_or(Ok(()), Err)?;
+        self.painted = true;
+        Ok(&mut *self.screen)
+    }
+
+    /// Shows what was painted now, without waiting for [`poll`](Self::poll): before a long load, say.
+    ///
+    /// # Errors
+    /// The platform refuses.
+    pub fn show(&mut self) -> Result<(), Error> {
+        Ok(self.show_painted()?)
+    }
+
+    fn show_painted(&mut self) -> Result<(), CoreError> {
+        self.failure.take().map_or(Ok(()), Err)?;
+        if std::mem::take(&mut self.painted) { self.screen.show() } else { Ok(()) }
+    }
+
+    /// A copy of the frame that was just painted. On SDL, it is read back from the renderer.
+    ///
+    /// # Errors
+    /// Nothing was painted since the last frame was shown, the window is minimised to no pixels, or
+    /// the platform refuses.
+    pub fn screenshot(&mut self) -> Result<Image, Error> {
+        if !self.painted {
+            let why = "take a screenshot after painting a frame and before it is shown";
+            return Err(CoreError::Invalid(why).into());
+        }
+        Ok(self.screen.screenshot()?)
+    }
+
+    /// Hides the pointer and reports only its [motion](Input::pointer_motion), or gives it back.
+    ///
+    /// On SDL the motion has no end. minifb cannot hold the pointer, so there it goes on for as long
+    /// as the pointer rests near an edge of the window or beyond.
+    pub fn set_pointer_captured(&mut self, captured: bool) {
+        self.screen.set_pointer_captured(captured);
+    }
+
+    /// The width and height of the canvas in pixels. It changes only in [`poll`](Self::poll).
+    pub fn size(&self) -> [u32; 2] {
+        self.screen.size()
+    }
+
+    /// The backend in use.
+    pub fn backend(&self) -> Backend {
+        self.backend
+    }
+}
+
+impl fmt::Debug for Window {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [width, height] = self.size();
+        write!(f, "Window({width}×{height}, {})", self.backend)
+    }
+}
+
+#[cfg_attr(not(any(feature = "minifb", feature = "sdl")), expect(unused_variables))]
+fn open_screen(
+    title: &str,
+    width: u32,
+    height: u32,
+    options: WindowOptions,
+) -> Result<Box<dyn Screen>, Error> {
+    let WindowOptions { backend, threads, .. } = options;
+    #[cfg(feature = "minifb")]
+    if backend == Backend::Minifb {
+        let mut screen = crate::minifb::MinifbScreen::open(title, width, height)?;
+        screen.set_threads(threads);
+        return Ok(Box::new(screen));
+    }
+    #[cfg(feature = "sdl")]
+    if backend == Backend::Sdl {
+        let mut screen = crate::sdl::SdlScreen::open(title, width, height)?;
+        screen.set_threads(threads);
+        return Ok(Box::new(screen));
+    }
+    Err(Error::MissingBackend(backend))
+}
