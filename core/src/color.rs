@@ -79,7 +79,9 @@ impl From<Color> for [u8; 4] {
 impl From<Vec4> for Color {
     #[inline]
     fn from(unit: Vec4) -> Self {
-        (unit * 255.0 + 0.5).to_array().map(|channel| channel as u8).into()
+        // Adding 2²³ rounds to a whole number and leaves it in the lowest bits, with no conversion.
+        let unit = Vec4::select(unit.cmpgt(Vec4::ZERO), unit, Vec4::ZERO).min(Vec4::ONE);
+        (unit * 255.0 + 8_388_608.0).to_array().map(|channel| channel.to_bits() as u8).into()
     }
 }
 

@@ -33,7 +33,7 @@ struct Pixels {
 }
 
 /// How much of what lies behind a surface can show through it, from least to most.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Opacity {
     Opaque,
     /// Every point is opaque or invisible, so painting one twice does no harm.

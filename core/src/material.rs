@@ -1,10 +1,12 @@
 //! What a surface looks like.
 
 use crate::canvas::{Blend, Filter};
+use crate::error::in_range;
 use crate::image::Opacity;
-use crate::{Color, Image};
+use crate::{Animation, Color, Error, Image};
 
-/// The look of a surface: an image times a tint. A [`Color`] or an [`Image`] converts into one.
+/// The look of a surface: an image times a tint. A [`Color`], an [`Image`] or an [`Animation`]
+/// converts into one.
 ///
 /// ```
 /// use trompe_core::{Color, Material};
@@ -14,10 +16,20 @@ use crate::{Color, Image};
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Material {
-    pub(crate) image: Option<Image>,
+    pub(crate) image: Option<Art>,
     pub(crate) tint: Color,
     pub(crate) filter: Filter,
     pub(crate) blend: Blend,
+    pub(crate) emissive: bool,
+    pub(crate) cutaway: bool,
+    /// Out of 255. `None` leaves it to the mirror.
+    pub(crate) reflectivity: Option<u8>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Art {
+    Still(Image),
+    Moving(Animation),
 }
 
 impl Material {
@@ -39,9 +51,39 @@ impl Material {
         Self { blend, ..self }
     }
 
-    /// The image, unless the material is a plain colour.
+    /// Shows at full brightness, whatever the light. It lights nothing else.
+    #[must_use]
+    pub fn with_emission(self) -> Self {
+        Self { emissive: true, ..self }
+    }
+
+    /// Fades where it would hide the scene's [`Cutaway`](crate::Cutaway): for roofs and tree tops.
+    #[must_use]
+    pub fn with_cutaway(self) -> Self {
+        Self { cutaway: true, ..self }
+    }
+
+    /// Sets how much an opaque floor reflects, from 0 to 1, if it lies in the scene's
+    /// [`Mirror`](crate::Mirror). The default is the mirror's own reflectivity.
+    ///
+    /// # Errors
+    /// `reflectivity` is NaN or outside 0 to 1.
+    pub fn with_reflectivity(self, reflectivity: f32) -> Result<Self, Error> {
+        let share = in_range("the reflectivity", reflectivity, 0.0..=1.0)?;
+        Ok(Self { reflectivity: Some((share * 255.0).round() as u8), ..self })
+    }
+
+    /// The image or an animation's first frame, unless the material is a plain colour.
     pub fn image(&self) -> Option<&Image> {
-        self.image.as_ref()
+        self.image_at(0.0)
+    }
+
+    #[inline]
+    pub(crate) fn image_at(&self, time: f64) -> Option<&Image> {
+        self.image.as_ref().map(|art| match art {
+            Art::Still(image) => image,
+            Art::Moving(animation) => animation.frame_at(time),
+        })
     }
 
     /// The tint, which is the whole colour when there is no image.
@@ -53,7 +95,12 @@ impl Material {
         if self.tint.a < 255 || self.blend == Blend::Additive {
             return Opacity::Translucent;
         }
-        match self.image.as_ref().map_or(Opacity::Opaque, Image::opacity) {
+        let of_art = match &self.image {
+            None => Opacity::Opaque,
+            Some(Art::Still(image)) => image.opacity(),
+            Some(Art::Moving(animation)) => animation.opacity(),
+        };
+        match of_art {
             Opacity::Cutout if self.filter == Filter::Bilinear => Opacity::Translucent,
             opacity => opacity,
         }
@@ -62,13 +109,27 @@ impl Material {
 
 impl From<Color> for Material {
     fn from(tint: Color) -> Self {
-        Self { image: None, tint, filter: Filter::Nearest, blend: Blend::Alpha }
+        Self {
+            image: None,
+            tint,
+            filter: Filter::Nearest,
+            blend: Blend::Alpha,
+            emissive: false,
+            cutaway: false,
+            reflectivity: None,
+        }
     }
 }
 
 impl From<Image> for Material {
     fn from(image: Image) -> Self {
-        Self { image: Some(image), ..Color::WHITE.into() }
+        Self { image: Some(Art::Still(image)), ..Color::WHITE.into() }
+    }
+}
+
+impl From<Animation> for Material {
+    fn from(animation: Animation) -> Self {
+        Self { image: Some(Art::Moving(animation)), ..Color::WHITE.into() }
     }
 }
 

@@ -8,4 +8,4 @@ mod polygon;
 pub(crate) use bounds::Bounds;
 pub(crate) use faces::{Corner, Face, Faces, Facet};
 pub(crate) use plane::Plane;
-pub(crate) use polygon::{Clipper, Point, Side, Tolerance, area_vector, clip, side_of};
+pub(crate) use polygon::{Clipper, Point, Side, Tolerance, area_vector, clip, clip_by, side_of};

@@ -71,3 +71,11 @@ impl Neg for Plane {
         Self(-self.0)
     }
 }
+
+/// The normal, then the offset.
+impl From<Plane> for Vec4 {
+    #[inline]
+    fn from(plane: Plane) -> Self {
+        plane.0
+    }
+}

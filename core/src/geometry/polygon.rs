@@ -80,11 +80,22 @@ pub(crate) fn side_of(polygon: &[impl Point], plane: Plane, tolerance: Tolerance
 /// A cut is measured from whichever end of its edge is nearer the plane. So the two halves of a
 /// polygon, and two polygons that share the edge, all get the very same new corner.
 #[inline]
-pub(crate) fn clip<P: Point>(polygon: &[P], plane: Plane, slack: f32, mut keep: impl FnMut(P)) {
+pub(crate) fn clip<P: Point>(polygon: &[P], plane: Plane, slack: f32, keep: impl FnMut(P)) {
+    clip_by(polygon, |point| plane.distance(point.position()), slack, keep);
+}
+
+/// [`clip`] to where any `distance` that is linear over the polygon is positive.
+#[inline]
+pub(crate) fn clip_by<P: Point>(
+    polygon: &[P],
+    distance: impl Fn(&P) -> f32,
+    slack: f32,
+    mut keep: impl FnMut(P),
+) {
     let Some(&last) = polygon.last() else { return };
-    let (mut from, mut from_distance) = (last, plane.distance(last.position()));
+    let (mut from, mut from_distance) = (last, distance(&last));
     for &to in polygon {
-        let to_distance = plane.distance(to.position());
+        let to_distance = distance(&to);
         let (a, b) = (from_distance.abs(), to_distance.abs());
         if (from_distance < 0.0) != (to_distance < 0.0) && a > slack && b > slack {
             keep(if a < b { from.toward(to, a / (a + b)) } else { to.toward(from, b / (a + b)) });

@@ -1,0 +1,107 @@
+//! What can be put in a picture: views of scenes, and flat things over them.
+
+use std::f32::consts::TAU;
+
+use glam::{Vec2, Vec3A, vec2};
+
+use super::lens::Lens;
+use super::look::Look;
+use super::{Renderer, font};
+use crate::canvas::Rect;
+use crate::geometry::Corner;
+use crate::projection::Projection;
+use crate::{Camera, Color, Material, Scene};
+
+/// A picture in the making, from [`Renderer::compose`]. Each call paints over those before it.
+///
+/// Positions and sizes are in pixels. A shape with a NaN in it paints nothing.
+#[derive(Debug)]
+pub struct Frame<'a> {
+    pub(super) renderer: &'a mut Renderer,
+    pub(super) size: [u32; 2],
+}
+
+impl Frame<'_> {
+    /// The width and height of the canvas.
+    pub fn size(&self) -> [u32; 2] {
+        self.size
+    }
+
+    /// Replaces everything so far, and whatever was on the canvas, with one opaque colour.
+    pub fn clear(&mut self, color: Color) {
+        self.renderer.painter.list.reset(Some([color.r, color.g, color.b]));
+    }
+
+    /// Paints a scene's background and then the scene, inside the camera's viewport.
+    pub fn scene(&mut self, scene: &Scene, camera: &Camera) {
+        let projection = camera.projection(self.size);
+        let (area, background) = (projection.area(), scene.background());
+        if background.a == 255 && area == Rect::new(0, 0, self.size[0], self.size[1]) {
+            self.clear(background);
+        } else {
+            let size = vec2(area.width as f32, area.height as f32);
+            self.rect(vec2(area.x as f32, area.y as f32), size, background);
+        }
+        if !area.is_empty() {
+            self.renderer.view(scene, &projection);
+        }
+    }
+
+    /// Fills a rectangle with a colour, an image or an animation's first frame.
+    pub fn rect(&mut self, top_left: Vec2, size: Vec2, art: impl Into<Material>) {
+        let look = Look::of(&art.into(), 0.0, &mut self.renderer.painter.atlas);
+        let lens = self.begin_flat();
+        self.flat(&lens, &quad(top_left, size, [Vec2::ZERO, Vec2::ONE]), &look);
+    }
+
+    /// Draws a straight line, `width` pixels wide.
+    pub fn line(&mut self, from: Vec2, to: Vec2, width: f32, color: Color) {
+        let side = (to - from).normalize_or_zero().perp() * (width * 0.5);
+        let lens = self.begin_flat();
+        let corners = [from - side, to - side, to + side, from + side];
+        self.flat(&lens, &corners.map(|point| corner(point, Vec2::ZERO)), &Look::plain(color));
+    }
+
+    /// Fills a circle.
+    pub fn disc(&mut self, center: Vec2, radius: f32, color: Color) {
+        const SIDES: usize = 64;
+        let rim = |index| center + Vec2::from_angle(index as f32 * TAU / SIDES as f32) * radius;
+        let corners: [_; SIDES] = std::array::from_fn(|index| corner(rim(index), Vec2::ZERO));
+        let lens = self.begin_flat();
+        self.flat(&lens, &corners, &Look::plain(color));
+    }
+
+    /// Writes text in square letters `size` pixels high, which are crisp at multiples of 8. A new
+    /// line starts one and a half sizes lower. Characters outside Latin-1 show as `?`.
+    pub fn text(&mut self, top_left: Vec2, size: f32, color: Color, text: &str) {
+        let sheet = self.renderer.font.get_or_insert_with(font::sheet);
+        let look = Look { art: Some(self.renderer.painter.atlas.art(sheet)), ..Look::plain(color) };
+        let lens = self.begin_flat();
+        for (row, line) in text.lines().enumerate() {
+            for (column, character) in line.chars().enumerate().filter(|(_, c)| !c.is_whitespace())
+            {
+                let at = top_left + vec2(column as f32, row as f32 * 1.5) * size;
+                self.flat(&lens, &quad(at, Vec2::splat(size), font::glyph(character)), &look);
+            }
+        }
+    }
+
+    fn begin_flat(&mut self) -> Lens {
+        let projection = Projection::flat(self.size);
+        self.renderer.painter.begin_view(projection.area(), Color::BLACK, false);
+        Lens::new(&projection, None)
+    }
+
+    fn flat(&mut self, lens: &Lens, corners: &[Corner], look: &Look) {
+        lens.show(&mut self.renderer.painter, corners, Vec3A::ZERO, look);
+    }
+}
+
+fn corner(point: Vec2, uv: Vec2) -> Corner {
+    Corner::new(point.extend(0.0), uv)
+}
+
+fn quad(top_left: Vec2, size: Vec2, [first, last]: [Vec2; 2]) -> [Corner; 4] {
+    [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y]
+        .map(|unit| corner(top_left + unit * size, first + unit * (last - first)))
+}

@@ -1,0 +1,123 @@
+//! From faces in space to polygons on the screen.
+
+use glam::{Mat4, Vec2, Vec3A, Vec4, Vec4Swizzles, vec4};
+
+use super::look::Look;
+use super::painter::Painter;
+use crate::canvas::Vertex;
+use crate::geometry::{Clipper, Corner, Plane};
+use crate::projection::Projection;
+use crate::{Color, Fog};
+
+/// Polygons are cut this many pixels outside the picture. The clip rectangle does the rest.
+pub(super) const MARGIN: f32 = 2.0;
+
+/// Clips and projects for one camera.
+#[derive(Clone, Debug)]
+pub(super) struct Lens {
+    matrix: Mat4,
+    centre: Vec2,
+    edges: Vec4,
+    range: Vec2,
+    planes: [Plane; 6],
+    fog: Option<Fog>,
+}
+
+impl Lens {
+    pub fn new(projection: &Projection, fog: Option<Fog>) -> Self {
+        Self {
+            matrix: projection.matrix(),
+            centre: projection.centre(),
+            edges: projection.edges(MARGIN),
+            range: projection.range().into(),
+            planes: projection.planes(MARGIN),
+            fog,
+        }
+    }
+
+    /// Paints a face whose corners, moved by `offset`, are measured from the eye.
+    #[inline]
+    pub fn show(&self, painter: &mut Painter, corners: &[Corner], offset: Vec3A, look: &Look) {
+        let (mut any, mut all) = (0, u32::MAX);
+        painter.polygon.clear();
+        painter.polygon.extend(corners.iter().map(|corner| {
+            let at = self.matrix * (corner.position + offset).extend(1.0);
+            let code = self.outcode(at);
+            (any, all) = (any | code, all & code);
+            self.vertex(at, corner, look)
+        }));
+        if all & OUT_OF_VIEW != 0 {
+            return;
+        }
+        if any == all {
+            painter.paint(look);
+        } else {
+            let mut clipper = std::mem::take(&mut painter.clipper);
+            self.show_clipped(painter, &mut clipper, corners, offset, look, any ^ all);
+            painter.clipper = clipper;
+        }
+    }
+
+    /// `crossed` has the bits of the outcode in which the corners differ.
+    fn show_clipped(
+        &self,
+        painter: &mut Painter,
+        clipper: &mut Clipper<Corner>,
+        corners: &[Corner],
+        offset: Vec3A,
+        look: &Look,
+        crossed: u32,
+    ) {
+        // Fog is linear only between its start and its end, so a face is shown a band at a time.
+        let [near, far] = self.range.to_array();
+        let [start, end] = match self.fog {
+            Some(fog) if crossed & !OUT_OF_VIEW != 0 => fog.range.map(|at| at.clamp(near, far)),
+            _ => [near; 2],
+        };
+        for band in [far, end, start, near].windows(2).filter(|band| band[1] < band[0]) {
+            let beyond = |depth: f32| Plane::new(self.planes[0].normal(), -depth);
+            let depths = [beyond(band[1]), -beyond(band[0])];
+            let sides = (2..6).filter(|side| crossed & 1 << (side - 2) != 0);
+            let planes = depths.into_iter().chain(sides.map(|side| self.planes[side]));
+            // A line needs a third corner to count as a polygon.
+            let again = corners.get(..1).filter(|_| corners.len() == 2).unwrap_or_default();
+            let moved = corners.iter().chain(again).map(|corner| corner.translated(offset));
+            painter.polygon.clear();
+            painter.polygon.extend(clipper.clip(moved, planes, 0.0).iter().map(|corner| {
+                self.vertex(self.matrix * corner.position.extend(1.0), corner, look)
+            }));
+            painter.paint(look);
+        }
+    }
+
+    /// One bit for each side, depth limit and end of the fog that a point lies past.
+    #[inline]
+    fn outcode(&self, at: Vec4) -> u32 {
+        const FLIP: Vec4 = vec4(1.0, 1.0, -1.0, -1.0);
+        let [start, end] = self.fog.map_or([f32::MAX; 2], |fog| fog.range);
+        let sides = (at.xyxy() * FLIP).cmplt(self.edges * FLIP * at.w);
+        let depths = (at.zzzz() * vec4(1.0, -1.0, -1.0, -1.0)).cmplt(vec4(
+            self.range.x,
+            -self.range.y,
+            -start,
+            -end,
+        ));
+        sides.bitmask() | depths.bitmask() << 4
+    }
+
+    #[inline]
+    fn vertex(&self, at: Vec4, corner: &Corner, look: &Look) -> Vertex {
+        // Rounding can leave the cut of a huge face a little short of the near plane.
+        let inv_w = 1.0 / at.w.max(1e-5);
+        Vertex {
+            position: (self.centre + at.xy() * inv_w).into(),
+            uv: corner.uv.into(),
+            color: Color::from(corner.color * look.tint).into(),
+            inv_w,
+            fog: self.fog.map_or(0.0, |fog| fog.amount(at.z)),
+        }
+    }
+}
+
+/// The bits of an outcode that are not about fog.
+const OUT_OF_VIEW: u32 = 0b11_1111;

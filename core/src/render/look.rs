@@ -1,0 +1,52 @@
+//! A material as one frame sees it.
+
+use glam::Vec4;
+
+use super::atlas::{ArtId, Atlas};
+use crate::canvas::{Blend, Filter};
+use crate::{Color, Material};
+
+/// Borrows nothing, so it can wait in buffers that outlive the frame.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Look {
+    /// Includes whatever light is the same all over the face.
+    pub tint: Vec4,
+    pub art: Option<ArtId>,
+    pub filter: Filter,
+    pub blend: Blend,
+    /// In pixels, if the face is a line. A line is a polygon with no area.
+    pub stroke: Option<f32>,
+    pub reflectivity: Option<u8>,
+    pub cutaway: bool,
+}
+
+impl Look {
+    pub fn plain(color: Color) -> Self {
+        Self {
+            tint: color.into(),
+            art: None,
+            filter: Filter::Nearest,
+            blend: Blend::Alpha,
+            stroke: None,
+            reflectivity: Some(0),
+            cutaway: false,
+        }
+    }
+
+    #[inline]
+    pub(super) fn of(material: &Material, time: f64, atlas: &mut Atlas) -> Self {
+        let Material { tint, filter, blend, reflectivity, cutaway, .. } = *material;
+        let art = material.image_at(time).map(|image| atlas.art(image));
+        let reflectivity = if material.opacity() == crate::image::Opacity::Opaque {
+            reflectivity
+        } else {
+            Some(0)
+        };
+        Self { tint: tint.into(), art, filter, blend, stroke: None, reflectivity, cutaway }
+    }
+
+    #[inline]
+    pub fn tinted(self, by: Vec4) -> Self {
+        Self { tint: self.tint * by, ..self }
+    }
+}

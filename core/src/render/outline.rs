@@ -1,0 +1,56 @@
+//! The shape of a polygon on the screen.
+
+use glam::Vec2;
+
+use crate::canvas::Vertex;
+
+/// How far an opaque polygon is grown, in pixels.
+///
+/// Cutting leaves corners in the middle of a neighbour's edge, and rounding can open a crack there.
+/// Overlapping by far more than any rounding and far less than a pixel closes them all.
+const GROWTH: f32 = 1.0 / 64.0;
+
+/// Twice the signed area of a polygon, by whichever of a vertex's points `point` picks.
+#[inline]
+pub(super) fn doubled_area(polygon: &[Vertex], point: impl Fn(&Vertex) -> [f32; 2]) -> f32 {
+    let spoke = |vertex| Vec2::from(point(vertex)) - Vec2::from(point(&polygon[0]));
+    polygon[1..].windows(2).map(|pair| spoke(&pair[0]).perp_dot(spoke(&pair[1]))).sum()
+}
+
+/// Moves each edge of a convex polygon outward. `area` is signed as by [`doubled_area`].
+#[inline]
+pub(super) fn grow(polygon: &mut [Vertex], area: f32) {
+    let inward = |from: [f32; 2], to: [f32; 2]| {
+        let edge = Vec2::from(to) - Vec2::from(from);
+        // An edge so short that its direction is noise gets next to no say.
+        edge.perp() / (edge.length_squared() + 1e-6).sqrt()
+    };
+    let first = polygon[0].position;
+    let closing = inward(polygon[polygon.len() - 1].position, first);
+    let (mut before, step) = (closing, GROWTH.copysign(area));
+    for index in 0..polygon.len() {
+        let at = polygon[index].position;
+        let after = polygon.get(index + 1).map_or(closing, |next| inward(at, next.position));
+        // The floor keeps the tip of a sliver within a fifth of a pixel.
+        let mitre = (before + after) * (step / (1.0 + before.dot(after)).max(0.0122));
+        polygon[index].position = (Vec2::from(at) - mitre).into();
+        before = after;
+    }
+}
+
+/// Turns a polygon with no area into a band `width` pixels wide between its two ends.
+pub(super) fn stroke(polygon: &mut Vec<Vertex>, width: f32) {
+    let farthest_from = |start: Vertex| {
+        let gap = |end: &&Vertex| Vec2::from(end.position).distance_squared(start.position.into());
+        *polygon.iter().max_by(|a, b| gap(a).total_cmp(&gap(b))).unwrap_or(&start)
+    };
+    let a = farthest_from(polygon[0]);
+    let b = farthest_from(a);
+    let along = (Vec2::from(b.position) - Vec2::from(a.position)).normalize_or_zero();
+    let beside = |end: Vertex, side: f32| Vertex {
+        position: (Vec2::from(end.position) + along.perp() * (side * width)).into(),
+        ..end
+    };
+    polygon.clear();
+    polygon.extend([beside(a, -0.5), beside(b, -0.5), beside(b, 0.5), beside(a, 0.5)]);
+}

@@ -1,0 +1,126 @@
+//! What holds for a whole scene: its fog, its mirror, its cutaway and its approximations.
+
+use glam::Vec3;
+
+use crate::error::{MAX_COORDINATE, coordinates, in_range};
+use crate::{Color, Error};
+
+/// Things fade into a colour with their depth along the view.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Fog {
+    pub(crate) color: Color,
+    pub(crate) range: [f32; 2],
+    density: f32,
+}
+
+impl Fog {
+    /// Fog that grows evenly from none at depth `start` to nothing else at `end`. It leaves the
+    /// background alone, so give that the same colour.
+    ///
+    /// # Errors
+    /// A depth is NaN, or `end` is not beyond `start`.
+    pub fn new(color: Color, start: f32, end: f32) -> Result<Self, Error> {
+        let start = in_range("the start of the fog", start, -MAX_COORDINATE..=MAX_COORDINATE)?;
+        let end = in_range("the end of the fog", end, (start + 1e-4).next_up()..=MAX_COORDINATE)?;
+        Ok(Self { color, range: [start, end], density: 1.0 / (end - start) })
+    }
+
+    #[inline]
+    pub(crate) fn amount(self, depth: f32) -> f32 {
+        ((depth - self.range[0]) * self.density).clamp(0.0, 1.0)
+    }
+}
+
+/// The height at which opaque floors reflect what is above them.
+///
+/// A floor of reflectivity r shows `(1 - r) * own + r * mirrored`, and its own colour where it
+/// mirrors nothing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Mirror {
+    pub(crate) height: f32,
+    /// Out of 255.
+    pub(crate) reflectivity: u8,
+}
+
+impl Mirror {
+    /// `reflectivity`, from 0 to 1, is for the floors whose material has
+    /// [none of its own](crate::Material::with_reflectivity).
+    ///
+    /// # Errors
+    /// A number is NaN, or `reflectivity` is outside 0 to 1.
+    pub fn new(height: f32, reflectivity: f32) -> Result<Self, Error> {
+        let height = in_range("the mirror's height", height, -MAX_COORDINATE..=MAX_COORDINATE)?;
+        let share = in_range("the reflectivity", reflectivity, 0.0..=1.0)?;
+        Ok(Self { height, reflectivity: (share * 255.0).round() as u8 })
+    }
+}
+
+/// A point that should stay in sight, such as the player's head. Materials made
+/// [`with_cutaway`](crate::Material::with_cutaway) fade between it and the eye.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Cutaway {
+    pub(crate) point: Vec3,
+    pub(crate) radius: f32,
+}
+
+impl Cutaway {
+    /// Fades what is above `point` and within `radius` units of the line from it to the eye.
+    ///
+    /// # Errors
+    /// A number is NaN, or `radius` is not positive.
+    pub fn new(point: Vec3, radius: f32) -> Result<Self, Error> {
+        let point = coordinates("the cutaway's point", point)?;
+        let radius = in_range("the cutaway's radius", radius, 0.001..=MAX_COORDINATE)?;
+        Ok(Self { point, radius })
+    }
+}
+
+/// The switches for everything that is only approximate. With [`NONE`](Self::NONE), the picture is
+/// the ray-traced one.
+///
+/// ```
+/// use trompe_core::{Effects, Scene};
+///
+/// let mut scene = Scene::new();
+/// let mut effects = Effects::default();
+/// effects.contact_shading = true;
+/// scene.set_effects(effects);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Effects {
+    /// Distant faces use reduced copies of their art, and so do not shimmer. On by default.
+    pub reduced_textures: bool,
+    /// Sprites cast the shadow of a blob of their size. On by default.
+    pub sprite_shadows: bool,
+    /// Faces with vertex normals are lit at their corners, and look curved. On by default.
+    pub smooth_normals: bool,
+    /// A dense mesh casts the shadow of a simpler one, and its small faces are lit at their
+    /// corners. On by default, and much faster.
+    pub simple_dense_light: bool,
+    /// Floors and walls darken softly where they meet. Off by default.
+    pub contact_shading: bool,
+}
+
+impl Effects {
+    /// No approximations.
+    pub const NONE: Self = Self {
+        reduced_textures: false,
+        sprite_shadows: false,
+        smooth_normals: false,
+        simple_dense_light: false,
+        contact_shading: false,
+    };
+}
+
+impl Default for Effects {
+    fn default() -> Self {
+        Self {
+            reduced_textures: true,
+            sprite_shadows: true,
+            smooth_normals: true,
+            simple_dense_light: true,
+            ..Self::NONE
+        }
+    }
+}
