@@ -3,6 +3,8 @@
 //! Only plain structs and arrays cross it, so an engine on another version of glam can implement
 //! [`Canvas`]. Pixel (0, 0) is top left and its centre is (0.5, 0.5).
 
+pub mod conformance;
+
 mod draw_list;
 mod rect;
 mod screen;
