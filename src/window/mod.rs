@@ -11,7 +11,7 @@ use pace::Pace;
 
 use crate::canvas::{Canvas, Screen};
 use crate::input::Input;
-use crate::{CoreError, Error, Image, Raster};
+use crate::{Camera, CoreError, Error, Frame, Image, Raster, Renderer, Scene, Stats};
 
 /// A resizable window, in a loop that you own.
 ///
@@ -21,16 +21,21 @@ use crate::{CoreError, Error, Image, Raster};
 /// ```no_run
 /// use trompe::prelude::*;
 ///
+/// let scene = Scene::new();
+/// let mut camera = Camera::top_down(vec3(8.0, 12.0, 8.0), 64.0)?;
 /// let mut window = Window::open("My game", 960, 720)?;
 /// while let Some(input) = window.poll() {
 ///     if input.pressed(Key::Escape) {
 ///         break;
 ///     }
+///     camera.pan(input.arrows() * 5.0 * input.dt());
+///     window.draw(&scene, &camera)?;
 /// }
 /// # Ok::<(), trompe::Error>(())
 /// ```
 pub struct Window {
     screen: Box<dyn Screen>,
+    renderer: Renderer,
     backend: Backend,
     input: Input,
     pace: Pace,
@@ -69,6 +74,7 @@ impl Window {
         Ok(Self {
             input: Input::new(screen.size()),
             screen,
+            renderer: Renderer::new(),
             backend: options.backend,
             pace: Pace::new(options.frame_rate, Instant::now()),
             last_poll: None,
@@ -89,14 +95,36 @@ impl Window {
         self.screen.pump(&mut self.input).then_some(self.input)
     }
 
+    /// Paints one view of a scene, for the next [`poll`](Self::poll) to show.
+    ///
+    /// # Errors
+    /// The canvas fails, or the last frame could not be shown.
+    pub fn draw(&mut self, scene: &Scene, camera: &Camera) -> Result<Stats, Error> {
+        self.compose(|frame| frame.scene(scene, camera))
+    }
+
+    /// Paints whatever `build` puts in the frame, such as several views or a view and a HUD, for the
+    /// next [`poll`](Self::poll) to show. Another call before then paints on top.
+    ///
+    /// # Errors
+    /// The canvas fails, or the last frame could not be shown.
+    pub fn compose(&mut self, build: impl FnOnce(&mut Frame<'_>)) -> Result<Stats, Error> {
+        self.begin_painting()?;
+        Ok(self.renderer.compose(&mut *self.screen, build)?)
+    }
+
     /// The canvas of the next frame, for a renderer or a draw list of your own.
     ///
     /// # Errors
     /// The last frame could not be shown.
     pub fn canvas(&mut self) -> Result<&mut dyn Canvas, Error> {
-        self.failure.take().map_or(Ok(()), Err)?;
-        self.painted = true;
+        self.begin_painting()?;
         Ok(&mut *self.screen)
+    }
+
+    fn begin_painting(&mut self) -> Result<(), CoreError> {
+        self.painted = true;
+        self.failure.take().map_or(Ok(()), Err)
     }
 
     /// Shows what was painted now, without waiting for [`poll`](Self::poll): before a long load, say.
