@@ -7,8 +7,8 @@ mod courtyard;
 use trompe::prelude::*;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let eye = courtyard::CENTER + vec3(5.0, 9.0, 9.0);
-    let camera = Camera::perspective(eye, courtyard::CENTER, 50f32.to_radians())?;
+    let eye = courtyard::CENTER + vec3(5.0, 11.0, 11.0);
+    let camera = Camera::perspective(eye, courtyard::CENTER, 45f32.to_radians())?;
 
     let mut raster = Raster::new(960, 600)?;
     Renderer::new().draw(&mut raster, &courtyard::scene()?, &camera)?;
