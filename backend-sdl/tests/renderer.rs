@@ -22,6 +22,8 @@ fn on_each_renderer(test: impl Fn(&mut Painter<'_>, &mut WindowCanvas)) {
     let _turn = ONE_THREAD_AT_A_TIME.lock();
     for name in ["opengl", "software"] {
         let video = sdl2::init().unwrap().video().unwrap();
+        // SDL queues its drawing by default, but not on a renderer that was asked for by name.
+        sdl2::hint::set("SDL_RENDER_BATCHING", "1");
         let index = sdl2::render::drivers().position(|driver| driver.name == name).unwrap();
         let window = video.window("test", 200, 160).build().unwrap();
         let mut renderer = window.into_canvas().index(index as u32).build().unwrap();

@@ -30,7 +30,7 @@ pub fn scene() -> Result<Scene, trompe::Error> {
 fn masonry(rgb: u32, course: u32) -> Result<Image, trompe::CoreError> {
     Image::from_fn(32, 32, |x, y| {
         let along = x + y / course % 2 * course;
-        let joint = y % course == 0 || along % (2 * course) == 0;
+        let joint = y.is_multiple_of(course) || along.is_multiple_of(2 * course);
         let stone = (y / course * 3 + along % 32 / (2 * course) * 2) % 5;
         Color::hex(rgb).scaled(if joint { 0.8 } else { 0.94 + 0.03 * stone as f32 })
     })
