@@ -1,1 +1,20 @@
-//! Files to worlds.
+//! Files to worlds: Tiled maps and images.
+//!
+//! [`tiled()`] turns a map into a scene in one call. [`TiledMap`] is the longer way, with [`Rules`]
+//! of your own, the map's [`Object`]s, and the [`Plan`] that says why each layer stands as it does.
+//! A [`Loader`] reads from memory, reports progress and lists the files to watch.
+
+mod error;
+mod images;
+mod limits;
+mod loader;
+mod paths;
+mod tiled;
+
+pub use error::Error;
+pub use images::{image, image_from_bytes};
+pub use loader::Loader;
+pub use tiled::{
+    Direction, LayerKind, LayerPlan, Object, Plan, Properties, Reason, Role, Rule, Rules, Shape,
+    TiledMap, Tileset, Verdict, tiled,
+};

@@ -1,0 +1,98 @@
+//! Image files.
+
+use std::collections::HashMap;
+use std::io::{Cursor, Read};
+use std::path::{Path, PathBuf};
+
+use image::{DynamicImage, ImageDecoder, ImageError, ImageReader};
+use trompe_core::{Color, Image};
+
+use crate::error::Fault;
+use crate::limits::{self, Budget};
+use crate::{Error, Loader};
+
+/// Reads a PNG, JPEG, GIF or BMP file.
+///
+/// # Errors
+/// The file is missing, broken, of another format, or has more than 8192² pixels.
+pub fn image(path: impl AsRef<Path>) -> Result<Image, Error> {
+    Loader::new().image(path)
+}
+
+/// Decodes the bytes of a PNG, JPEG, GIF or BMP file, as `include_bytes!` gives them.
+///
+/// # Errors
+/// As for [`image()`].
+pub fn image_from_bytes(bytes: &[u8]) -> Result<Image, Error> {
+    decode(bytes).map_err(|fault| fault.in_file(Path::new("the image in memory")))
+}
+
+impl Loader<'_> {
+    /// Reads a PNG, JPEG, GIF or BMP file.
+    ///
+    /// # Errors
+    /// As for [`image()`].
+    pub fn image(&mut self, path: impl AsRef<Path>) -> Result<Image, Error> {
+        self.read(path.as_ref(), None, read)
+    }
+}
+
+fn read(file: &mut dyn Read) -> Result<Image, Fault> {
+    let mut bytes = Vec::new();
+    file.read_to_end(&mut bytes).map_err(Fault::invalid)?;
+    decode(&bytes)
+}
+
+pub(crate) fn decode(bytes: &[u8]) -> Result<Image, Fault> {
+    let fault = |error| match error {
+        ImageError::Unsupported(_) => Fault::Unsupported(format!(
+            "not a PNG, JPEG, GIF or BMP image that can be read: {error}"
+        )),
+        ImageError::Limits(_) => Fault::TooLarge(format!("the image is too large: {error}")),
+        _ => Fault::Invalid(format!("the image is broken or cut short: {error}")),
+    };
+    let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format();
+    let decoder = reader.map_err(Fault::invalid)?.into_decoder().map_err(fault)?;
+    let (width, height) = decoder.dimensions();
+    limits::IMAGE_PIXELS.check(u64::from(width) * u64::from(height))?;
+    let pixels = DynamicImage::from_decoder(decoder).map_err(fault)?.into_rgba8();
+    Ok(Image::new(width, height, pixels.into_raw())?)
+}
+
+/// The images that one map or model refers to, each read once.
+pub(crate) struct Images {
+    loaded: HashMap<(PathBuf, Option<Color>), Image>,
+    pixels: Budget,
+}
+
+impl Images {
+    pub fn new() -> Self {
+        Self { loaded: HashMap::new(), pixels: limits::LOADED_PIXELS.budget() }
+    }
+
+    /// The image that the file `from` calls `written`, with the colour `key` made transparent.
+    pub fn load(
+        &mut self,
+        loader: &mut Loader<'_>,
+        from: &Path,
+        written: &str,
+        key: Option<Color>,
+    ) -> Result<Image, Fault> {
+        let name = (loader.resolve(from, written), key);
+        if let Some(image) = self.loaded.get(&name) {
+            return Ok(image.clone());
+        }
+        let image = self.admit(loader.read(&name.0, Some(from), read)?, key)?;
+        self.loaded.insert(name, image.clone());
+        Ok(image)
+    }
+
+    /// Counts `image` against the limit, and makes the colour `key` transparent.
+    pub fn admit(&mut self, image: Image, key: Option<Color>) -> Result<Image, Fault> {
+        self.pixels.spend(image.rgba().len() / 4)?;
+        let Some(key) = key.map(<[u8; 4]>::from) else { return Ok(image) };
+        let pixels = image.rgba().as_chunks::<4>().0.iter();
+        let keyed = pixels.flat_map(|&pixel| if pixel[..3] == key[..3] { [0; 4] } else { pixel });
+        Ok(Image::new(image.width(), image.height(), keyed.collect())?)
+    }
+}

@@ -1,0 +1,64 @@
+//! The limits of size and nesting, which `docs/maps.md` lists.
+
+use crate::error::Fault;
+
+/// The most that there may be of something.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Limit(u64, &'static str);
+
+pub(crate) const FILE_BYTES: Limit = Limit(1 << 30, "bytes in a file");
+pub(crate) const NESTING: Limit = Limit(100, "levels of nesting");
+pub(crate) const VALUES: Limit = Limit(1 << 22, "elements and attributes in a file");
+pub(crate) const IMAGE_PIXELS: Limit = Limit(1 << 26, "pixels in an image");
+pub(crate) const LOADED_PIXELS: Limit = Limit(1 << 27, "pixels in all the images");
+pub(crate) const MAP_SIDE: Limit = Limit(1 << 16, "cells along a side");
+pub(crate) const MAP_CELLS: Limit = Limit(1 << 26, "cells");
+pub(crate) const LAYER_CELLS: Limit = Limit(1 << 28, "cells in all the layers");
+pub(crate) const LAYERS: Limit = Limit(1 << 10, "layers");
+pub(crate) const TILESETS: Limit = Limit(1 << 10, "tilesets");
+pub(crate) const TILE_SIDE: Limit = Limit(1 << 12, "pixels along the side of a cell");
+pub(crate) const DISTINCT_TILES: Limit = Limit(1 << 20, "different tiles in a layer");
+pub(crate) const DISTINCT_CELLS: Limit = Limit(1 << 18, "different cells");
+pub(crate) const OVERLAPS: Limit = Limit(1 << 22, "different overlaps of tiles");
+pub(crate) const PAINTED_PIXELS: Limit = Limit(1 << 28, "pixels to paint");
+pub(crate) const FLAT_PIXELS: Limit = Limit(1 << 31, "pixels to paint");
+pub(crate) const FRAMES: Limit = Limit(1 << 10, "frames in an animation");
+pub(crate) const RULES_BYTES: Limit = Limit(1 << 20, "bytes in a rules file");
+pub(crate) const STEPS: Limit = Limit(1 << 29, "steps to lay out the map");
+
+impl Limit {
+    pub fn max(self) -> u64 {
+        self.0
+    }
+
+    pub fn check(self, count: impl TryInto<u64>) -> Result<(), Fault> {
+        match count.try_into() {
+            Ok(count) if count <= self.0 => Ok(()),
+            _ => Err(self.passed()),
+        }
+    }
+
+    #[cold]
+    fn passed(self) -> Fault {
+        Fault::TooLarge(format!("more than the limit of {} {}", self.0, self.1))
+    }
+
+    pub fn budget(self) -> Budget {
+        Budget { limit: self, spent: 0 }
+    }
+}
+
+/// A running total under a [`Limit`].
+#[derive(Debug)]
+pub(crate) struct Budget {
+    limit: Limit,
+    spent: u64,
+}
+
+impl Budget {
+    #[inline]
+    pub fn spend(&mut self, count: impl TryInto<u64>) -> Result<(), Fault> {
+        self.spent = self.spent.saturating_add(count.try_into().unwrap_or(u64::MAX));
+        self.limit.check(self.spent)
+    }
+}

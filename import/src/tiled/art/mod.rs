@@ -1,0 +1,13 @@
+//! Work on pixels: posing tiles, merging them, and finding their outlines.
+
+mod clip;
+mod outline;
+mod pixel;
+mod pose;
+mod region;
+
+pub(super) use clip::{Clip, Painter};
+pub(super) use outline::outline;
+pub(super) use pixel::{Pixel, atop, filled, is_solid, mean, over, pixels, tinted};
+pub(super) use pose::Pose;
+pub(super) use region::Region;

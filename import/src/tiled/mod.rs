@@ -1,0 +1,177 @@
+//! Tiled maps. Data moves one way:
+//!
+//! ```text
+//! files ─> syntax ─> document ─┬─> plan ─> raise ─> Scene
+//!                              │    ↑ rules
+//!                              └─> flat ─> Image
+//! ```
+
+mod art;
+mod document;
+mod flat;
+mod plan;
+mod raise;
+mod rules;
+mod syntax;
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use trompe_core::glam::{IVec2, UVec2};
+use trompe_core::{Color, Image, Scene};
+
+use document::{Layer, Tilesets};
+pub use document::{Object, Properties, Shape, Tileset};
+pub use plan::{LayerKind, LayerPlan, Plan, Reason, Verdict};
+pub use rules::{Direction, Role, Rule, Rules};
+
+use crate::{Error, Loader};
+
+/// Reads a Tiled map, XML or JSON, and raises it into a scene. Heights come from the rules file
+/// beside it (`level.trompe.toml` for `level.tmx`), its properties, or else guesses.
+///
+/// ```no_run
+/// let scene = trompe_import::tiled("level.tmx")?;
+/// # Ok::<(), trompe_import::Error>(())
+/// ```
+///
+/// # Errors
+/// The map, its rules or a file that it refers to is missing, broken or past a limit, or the map is
+/// not orthogonal.
+pub fn tiled(path: impl AsRef<Path>) -> Result<Scene, Error> {
+    let mut loader = Loader::new();
+    loader.tiled(&path)?.raise(&loader.rules_beside(&path)?)
+}
+
+/// A Tiled map with its tilesets and images, read and checked but still flat.
+///
+/// ```no_run
+/// use trompe_import::{Rules, TiledMap};
+///
+/// let map = TiledMap::open("level.tmx")?;
+/// let rules = Rules::new().with_layer("walls*", 2.0).with_tiles(40..=47, 1.0);
+/// println!("{}", map.plan(&rules)?);
+/// let scene = map.raise(&rules)?;
+/// let enemies = map.objects().filter(|object| object.class() == "enemy");
+/// # Ok::<(), trompe_import::Error>(())
+/// ```
+pub struct TiledMap {
+    path: PathBuf,
+    origin: IVec2,
+    size: UVec2,
+    tile_size: UVec2,
+    /// Whether tiles are painted from the right, and from the bottom.
+    backwards: [bool; 2],
+    background: Option<Color>,
+    properties: Properties,
+    tilesets: Tilesets,
+    layers: Vec<Layer>,
+}
+
+impl Loader<'_> {
+    /// Reads a Tiled map and the files that it refers to.
+    ///
+    /// # Errors
+    /// As for [`TiledMap::open`].
+    pub fn tiled(&mut self, path: impl AsRef<Path>) -> Result<TiledMap, Error> {
+        document::read(self, path.as_ref())
+    }
+}
+
+impl TiledMap {
+    /// Reads a map, XML or JSON, and the files that it refers to.
+    ///
+    /// # Errors
+    /// One of them is missing, broken or past a limit, or the map is not orthogonal.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Loader::new().tiled(path)
+    }
+
+    /// The number of columns and rows. An infinite map spans the chunks that hold tiles.
+    pub fn size(&self) -> UVec2 {
+        self.size
+    }
+
+    /// Tiled's coordinates for the world's cell (0, 0). Only on an infinite map are they not zero.
+    pub fn origin(&self) -> IVec2 {
+        self.origin
+    }
+
+    /// The width and the height of a cell in pixels. In the world it is one unit square regardless.
+    pub fn tile_size(&self) -> UVec2 {
+        self.tile_size
+    }
+
+    /// The map's own custom properties.
+    pub fn properties(&self) -> &Properties {
+        &self.properties
+    }
+
+    /// The tilesets, in the order of their ids.
+    pub fn tilesets(&self) -> &[Tileset] {
+        &self.tilesets.0
+    }
+
+    /// The objects of every layer, hidden ones too, in the order of the file.
+    pub fn objects(&self) -> impl Iterator<Item = &Object> {
+        self.layers.iter().flat_map(Layer::objects)
+    }
+
+    /// The art of the tile with the global id `id`, such as [`Object::tile`] gives.
+    pub fn tile_image(&self, id: u32) -> Option<Image> {
+        let tile = self.tilesets.tile(document::Gid(id)).ok()?;
+        tile.image.crop(tile.part).ok()
+    }
+
+    /// The visible tile layers as Tiled paints them, on a transparent background.
+    ///
+    /// # Errors
+    /// The picture would be larger than an [`Image`] can be.
+    pub fn flat(&self) -> Result<Image, Error> {
+        flat::paint(self).map_err(|fault| fault.in_file(&self.path))
+    }
+
+    /// What [`raise`](Self::raise) makes of each layer, and why.
+    ///
+    /// # Errors
+    /// A rule or a `height` property holds no usable value.
+    pub fn plan(&self, rules: &Rules) -> Result<Plan, Error> {
+        rules.check()?;
+        plan::describe(self, rules).map_err(|fault| fault.in_file(&self.path))
+    }
+
+    /// Builds the world. Cell (column, row) of the map is the same cell of its
+    /// [`TileWorld`](trompe_core::TileWorld).
+    ///
+    /// # Errors
+    /// A rule or a property holds no usable value, or the map is past a limit.
+    pub fn raise(&self, rules: &Rules) -> Result<Scene, Error> {
+        self.raise_with_progress(rules, |_| {})
+    }
+
+    /// [`raise`](Self::raise), calling `progress` now and then with the share done, from 0 to 1.
+    ///
+    /// # Errors
+    /// As for [`raise`](Self::raise).
+    pub fn raise_with_progress(
+        &self,
+        rules: &Rules,
+        mut progress: impl FnMut(f32),
+    ) -> Result<Scene, Error> {
+        rules.check()?;
+        raise::scene(self, rules, &mut progress).map_err(|fault| fault.in_file(&self.path))
+    }
+
+    /// Where a cell is among those of the map, row by row, if it is on the map.
+    #[inline]
+    fn index(&self, cell: IVec2) -> Option<usize> {
+        let cell = cell.as_uvec2();
+        cell.cmplt(self.size).all().then(|| (cell.y * self.size.x + cell.x) as usize)
+    }
+}
+
+impl fmt::Debug for TiledMap {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "TiledMap({}, {}×{})", self.path.display(), self.size.x, self.size.y)
+    }
+}

@@ -1,0 +1,130 @@
+//! Roles read from the marks that maps have for other purposes.
+
+use std::collections::BTreeSet;
+
+use super::Reason;
+use super::words::{Meaning, meaning};
+use crate::tiled::art::mean;
+use crate::tiled::document::{Gid, Layer, Object, Properties, Tile};
+use crate::tiled::{Role, Rule};
+
+/// Heights in tiles, for a walker about one tile tall.
+pub(super) const WALL_HEIGHT: f32 = 1.5;
+pub(crate) const SOLID_HEIGHT: f32 = 1.0;
+pub(crate) const PROP_HEIGHT: f32 = 0.6;
+
+/// The properties by which engines are told what cannot be walked through.
+const SOLID_MARKS: [&str; 12] = [
+    "solid",
+    "collides",
+    "collide",
+    "collision",
+    "collidable",
+    "collider",
+    "blocked",
+    "blocking",
+    "block",
+    "obstacle",
+    "impassable",
+    "wall",
+];
+const OPEN_MARKS: [&str; 2] = ["walkable", "passable"];
+
+/// A collision layer with more different tiles than this holds the art itself, not markers.
+const MOST_MARKERS: usize = 4;
+
+pub(super) type Guess = (Rule, Reason);
+
+/// What a layer's name, or else that of its nearest group, says.
+pub(super) fn layer_meaning(layer: &Layer) -> Option<(Meaning, String)> {
+    layer.names.iter().rev().find_map(|name| meaning(name))
+}
+
+pub(super) fn layer(layer: &Layer) -> Option<Guess> {
+    let named = layer_meaning(layer);
+    let by_name = named.clone().and_then(|(meaning, word)| {
+        let rule = match meaning {
+            Meaning::Mask if is_art(layer) => SOLID_HEIGHT.into(),
+            Meaning::Mask => Role::Mask.into(),
+            Meaning::Over => Role::Over.into(),
+            Meaning::Wall => WALL_HEIGHT.into(),
+            Meaning::Tree | Meaning::Solid => SOLID_HEIGHT.into(),
+            Meaning::Fence => PROP_HEIGHT.into(),
+            // "Objects" is what any object layer is called.
+            Meaning::Prop if layer.cells().is_some() || !word.starts_with("object") => {
+                PROP_HEIGHT.into()
+            }
+            Meaning::Prop | Meaning::Marker => return None,
+            Meaning::Open | Meaning::Water | Meaning::Fitting | Meaning::Ground => {
+                Role::Floor.into()
+            }
+        };
+        Some((rule, Reason::Name(word)))
+    });
+    let role = by_name.as_ref().and_then(|(rule, _): &Guess| rule.implied_role());
+    match mark(&layer.properties) {
+        Some((true, mark)) if matches!(named, Some((Meaning::Water, _))) => Some((wet(), mark)),
+        Some((true, mark)) if matches!(role, None | Some(Role::Floor)) => {
+            Some((SOLID_HEIGHT.into(), mark))
+        }
+        Some((false, mark)) if matches!(role, Some(Role::Solid | Role::Mask)) => {
+            Some((Role::Floor.into(), mark))
+        }
+        _ => by_name,
+    }
+}
+
+fn is_art(layer: &Layer) -> bool {
+    let tiles: BTreeSet<u32> = layer.gids().map(Gid::id).collect();
+    layer.tint.w == 1.0 && tiles.len() > MOST_MARKERS
+}
+
+/// A tile's own marks, which matter only on a layer that lies flat.
+pub(super) fn tile(tile: Tile<'_>, layer: Option<Meaning>) -> Option<Guess> {
+    let by_class = meaning(&tile.details.class).and_then(|(meaning, word)| {
+        matches!(meaning, Meaning::Wall | Meaning::Solid | Meaning::Mask)
+            .then_some((true, Reason::Name(word)))
+    });
+    let by_shapes = (!tile.details.shapes.is_empty()).then_some((true, Reason::Shapes));
+    let (blocks, reason) = mark(&tile.details.properties).or(by_class).or(by_shapes)?;
+    let is_wet = || layer == Some(Meaning::Water) || looks_like_water(tile);
+    (blocks && layer != Some(Meaning::Open))
+        .then(|| (if is_wet() { wet() } else { SOLID_HEIGHT.into() }, reason))
+}
+
+/// Whether a shape's own name, class or properties say that it is in the way.
+pub(super) fn shape(object: &Object) -> Option<(bool, Reason)> {
+    let by_name = [object.class(), object.name()].into_iter().filter_map(meaning);
+    mark(object.properties()).or_else(|| {
+        { by_name }.find_map(|(meaning, word)| match meaning {
+            Meaning::Mask | Meaning::Wall | Meaning::Solid => Some((true, Reason::Name(word))),
+            Meaning::Marker | Meaning::Open => Some((false, Reason::Name(word))),
+            _ => None,
+        })
+    })
+}
+
+/// Solid, but not tall.
+fn wet() -> Rule {
+    Rule::from(Role::Floor).with_blocking(true)
+}
+
+fn looks_like_water(tile: Tile<'_>) -> bool {
+    tile.image.crop(tile.part).is_ok_and(|art| {
+        let [r, g, b, _] = <[u8; 4]>::from(mean(&art)).map(i32::from);
+        b > r + 70 && b + 10 > g && b > 150
+    })
+}
+
+/// Whether `properties` say that something blocks the way, or that it does not.
+fn mark(properties: &Properties) -> Option<(bool, Reason)> {
+    let marks = SOLID_MARKS
+        .map(|name| (name, true))
+        .into_iter()
+        .chain(OPEN_MARKS.map(|name| (name, false)));
+    // A `wall` that is a number names side art.
+    let marks = marks.filter(|&(name, _)| name != "wall" || properties.number(name).is_none());
+    { marks }.find_map(|(name, sense)| {
+        Some((properties.flag(name)? == sense, Reason::Mark(name.to_owned())))
+    })
+}

@@ -1,0 +1,240 @@
+//! Weighs rules, properties and guesses, in that order.
+
+use super::guess::{self, Guess, SOLID_HEIGHT, WALL_HEIGHT};
+use super::words::Meaning;
+use super::{Reason, Verdict};
+use crate::error::{Fault, quoted};
+use crate::tiled::document::{Gid, Layer, Object, Properties, Shape};
+use crate::tiled::rules::Target;
+use crate::tiled::{Role, Rule, Rules, TiledMap};
+
+/// What one tile, object or whole layer becomes.
+#[derive(Clone, Debug)]
+pub(crate) struct Decision {
+    pub role: Role,
+    pub height: f32,
+    pub rule: Rule,
+    pub reason: Reason,
+    /// Flat for want of a sign, so it may yet be raised where a mask covers it.
+    pub may_be_prop: bool,
+    /// What is wrong with properties that have our names but someone else's meaning.
+    pub ignored: Vec<String>,
+}
+
+impl Decision {
+    pub fn verdict(&self) -> Verdict {
+        let height = matches!(self.role, Role::Solid | Role::Over).then_some(self.height);
+        Verdict { role: self.role, height, reason: self.reason.clone() }
+    }
+}
+
+/// Decides for the contents of one layer.
+pub(crate) struct Judge<'a> {
+    map: &'a TiledMap,
+    pub layer: &'a Layer,
+    /// The rules that can apply here, strongest first.
+    rules: Vec<&'a (Target, Rule)>,
+    properties: Settings,
+    meaning: Option<Meaning>,
+    guess: Option<Guess>,
+    /// Why nothing is guessed, if nothing is.
+    restraint: Option<Reason>,
+    is_lowest: bool,
+    /// Whether some shapes are named as obstacles, which says that the other named ones are not.
+    names_obstacles: bool,
+    over_height: f32,
+}
+
+#[derive(Clone, Default)]
+struct Settings {
+    rule: Rule,
+    ignored: Vec<String>,
+}
+
+impl<'a> Judge<'a> {
+    /// One for each layer that is built.
+    pub fn all(map: &'a TiledMap, rules: &'a Rules) -> Result<Vec<Self>, Fault> {
+        let layers = map.layers.iter().filter(|layer| !rules.bare || layer.cells().is_some());
+        let new = |layer| Self::new(map, rules, layer).map_err(|fault| in_layer(fault, layer));
+        let mut judges: Vec<Self> = layers.map(new).collect::<Result<_, _>>()?;
+        // A roof has to clear the walls, and the player.
+        let solids = judges.iter().map(Self::whole).filter(|whole| whole.role == Role::Solid);
+        let over_height = solids.map(|whole| whole.height).fold(WALL_HEIGHT, f32::max);
+        judges.iter_mut().for_each(|judge| judge.over_height = over_height);
+        Ok(judges)
+    }
+
+    fn new(map: &'a TiledMap, rules: &'a Rules, layer: &'a Layer) -> Result<Self, Fault> {
+        let applies = |(target, _): &&(Target, Rule)| {
+            matches!(target, Target::Tiles(_)) || target.has_layer(layer)
+        };
+        let has_height = |gid| {
+            map.tilesets.tile(gid).is_ok_and(|tile| tile.details.properties.get("height").is_some())
+        };
+        let restraint = if !rules.guesses {
+            Some(Reason::Unguessed)
+        } else {
+            layer.gids().any(has_height).then_some(Reason::TileHeights)
+        };
+        let lowest = map.layers.iter().find(|layer| layer.visible && layer.objects().is_empty());
+        let is_obstacle = |object| matches!(guess::shape(object), Some((true, Reason::Name(_))));
+        Ok(Self {
+            map,
+            layer,
+            rules: rules.entries.iter().rev().filter(applies).collect(),
+            properties: Settings::read(&layer.properties)?,
+            meaning: guess::layer_meaning(layer).map(|(meaning, _)| meaning),
+            guess: guess::layer(layer),
+            restraint,
+            is_lowest: lowest.is_some_and(|lowest| std::ptr::eq(lowest, layer)),
+            names_obstacles: layer.objects().iter().any(is_obstacle),
+            over_height: WALL_HEIGHT,
+        })
+    }
+
+    /// The decision for whatever has no rule, property or mark of its own.
+    pub fn whole(&self) -> Decision {
+        let mut whole =
+            self.decide(None, Settings::default(), self.layer.visible, || self.guess.clone());
+        let has_art = self.layer.objects().iter().all(|object| object.gid.is_some());
+        if whole.role == Role::Solid && whole.reason.is_guess() && !has_art {
+            whole.role = Role::Mask;
+        }
+        whole
+    }
+
+    pub fn tile(&self, gid: Gid) -> Result<Decision, Fault> {
+        let properties = &self.map.tilesets.tile(gid)?.details.properties;
+        let place = |fault: Fault| in_layer(fault.within(format!("tile {}", gid.id())), self.layer);
+        self.art(gid, Settings::read(properties).map_err(place)?, self.layer.visible)
+    }
+
+    pub fn object(&self, object: &Object) -> Result<Decision, Fault> {
+        let is_marker = matches!(object.shape(), Shape::Point | Shape::Text(_));
+        if is_marker || (object.is_light() && object.gid.is_none()) {
+            return Ok(self.marker());
+        }
+        let place =
+            |fault: Fault| in_layer(fault.within(format!("object {}", object.id())), self.layer);
+        let own = Settings::read(object.properties()).map_err(place)?;
+        if let Some(gid) = object.gid {
+            return self.art(gid, own, self.layer.visible && object.is_visible());
+        }
+
+        let is_named = !object.name().is_empty() || !object.class().is_empty();
+        let own_sign = guess::shape(object);
+        let stands_apart =
+            own_sign.as_ref().map_or(is_named && self.names_obstacles, |sign| !sign.0);
+        if stands_apart && own.rule.implied_role().is_none() {
+            return Ok(self.marker());
+        }
+        // A shape is never seen, so hiding it in Tiled says nothing.
+        let decision = self.decide(None, own, true, || {
+            let blocks = |(rule, _): &Guess| {
+                rule.blocks.unwrap_or(matches!(rule.implied_role(), Some(Role::Solid | Role::Mask)))
+            };
+            let by_layer =
+                self.guess.clone().filter(blocks).filter(|_| self.meaning != Some(Meaning::Prop));
+            let reason = by_layer.map(|(_, reason)| reason).or(own_sign.map(|(_, reason)| reason));
+            Some((Role::Mask.into(), reason?))
+        });
+        Ok(match decision.role {
+            Role::Floor if decision.rule.blocks == Some(true) => {
+                Decision { role: Role::Mask, ..decision }
+            }
+            Role::Floor => Decision { ignored: decision.ignored, ..self.marker() },
+            _ => decision,
+        })
+    }
+
+    fn marker(&self) -> Decision {
+        let (role, reason, rule) = (Role::Hidden, Reason::Marker, Rule::default());
+        Decision { role, height: 0.0, rule, reason, may_be_prop: false, ignored: Vec::new() }
+    }
+
+    fn art(&self, gid: Gid, own: Settings, visible: bool) -> Result<Decision, Fault> {
+        let tile = self.map.tilesets.tile(gid)?;
+        Ok(self.decide(Some(gid.id()), own, visible, || match &self.guess {
+            Some((rule, _)) if *rule != Role::Floor.into() => self.guess.clone(),
+            // A hidden layer is no more than a draft, unless the layer itself is marked.
+            _ if !visible => None,
+            flat => guess::tile(tile, self.meaning).or(flat.clone()),
+        }))
+    }
+
+    fn decide(
+        &self,
+        tile: Option<u32>,
+        own: Settings,
+        visible: bool,
+        guess: impl FnOnce() -> Option<Guess>,
+    ) -> Decision {
+        let applies = |target: &Target| {
+            matches!(target, Target::Layers(_)) || tile.is_some_and(|id| target.has_tile(id))
+        };
+        let given = self.rules.iter().filter(|(target, _)| applies(target));
+        let given = given.map(|(target, rule)| (*rule, Reason::Rule(target.to_string())));
+        let properties = [own.rule, self.properties.rule].map(|rule| (rule, Reason::Property));
+
+        let (mut rule, mut reason) = (Rule::default(), None);
+        for (weaker, source) in given.chain(properties) {
+            reason = reason.or(weaker.implied_role().map(|_| source));
+            rule = rule.or(weaker);
+        }
+        if reason.is_none()
+            && self.restraint.is_none()
+            && let Some((guessed, sign)) = guess()
+        {
+            // Something to stand on a base has to be as high as that.
+            let height = guessed.height.map(|height| height + rule.base.unwrap_or(0.0));
+            (rule, reason) = (rule.or(Rule { height, ..guessed }), Some(sign));
+        }
+        let mut reason = reason.or(self.restraint.clone()).unwrap_or(Reason::Unmarked);
+        let mut role = rule.implied_role().unwrap_or(Role::Floor);
+        if !visible && role != Role::Mask {
+            let is_marked =
+                reason.is_guess() && self.meaning != Some(Meaning::Prop) && !self.layer.visible;
+            let blocks = rule.blocks.unwrap_or(role == Role::Solid && is_marked);
+            (role, reason) =
+                if blocks { (Role::Mask, reason) } else { (Role::Hidden, Reason::Hidden) };
+        }
+        let usual = match (role, rule.facade) {
+            (Role::Over, _) => self.over_height,
+            (_, Some(rows @ 1..)) => rows as f32,
+            _ => rule.base.unwrap_or(0.0) + SOLID_HEIGHT,
+        };
+        Decision {
+            role,
+            height: rule.height.unwrap_or(usual),
+            rule,
+            may_be_prop: reason == Reason::Unmarked && !self.is_lowest,
+            reason,
+            ignored: [own.ignored, self.properties.ignored.clone()].concat(),
+        }
+    }
+}
+
+impl Settings {
+    fn read(properties: &Properties) -> Result<Self, Fault> {
+        let mut settings = Self::default();
+        for key in Rule::KEYS {
+            let Some(text) = properties.get(key).filter(|text| !text.trim().is_empty()) else {
+                continue;
+            };
+            match settings.rule.with(key, text) {
+                Ok(rule) => settings.rule = rule,
+                Err(cause) if key == "height" => {
+                    return Err(Fault::Invalid(format!("the property {cause}")));
+                }
+                // `wall = true` is a mark.
+                Err(_) if key == "wall" && properties.flag(key).is_some() => {}
+                Err(cause) => settings.ignored.push(format!("the property {cause}")),
+            }
+        }
+        Ok(settings)
+    }
+}
+
+fn in_layer(fault: Fault, layer: &Layer) -> Fault {
+    fault.within(format!("layer {}", quoted(&layer.path())))
+}

@@ -1,0 +1,78 @@
+//! The words that people use in names, and what they mean by them.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Meaning {
+    /// Said to be walkable.
+    Open,
+    Mask,
+    Water,
+    /// Belongs on the wall that it is painted on.
+    Fitting,
+    Over,
+    Wall,
+    Tree,
+    Fence,
+    Solid,
+    Ground,
+    Prop,
+    /// A place that matters to the game.
+    Marker,
+}
+
+/// Singular and in lower case. Where a name has several, the first here decides: "Wall collision"
+/// is a mask, "Solid water" is not tall, and "Ground objects" lie flat.
+const VOCABULARY: [(Meaning, &str); 12] = [
+    (
+        Meaning::Open,
+        "walkable passable nonblocking nonsolid nocollision noncollision nocollide unblocked",
+    ),
+    (
+        Meaning::Mask,
+        "collision collider collide collidable colision blocked blocker impassable unwalkable nowalk hitbox barrier boundary bound",
+    ),
+    (Meaning::Water, "water sea ocean lake river pond lava swamp pit hole"),
+    (Meaning::Fitting, "door window shadow"),
+    (Meaning::Over, "over above overhead roof rooftop canopy treetop ceiling foreground"),
+    (Meaning::Wall, "wall building house cliff pillar"),
+    (Meaning::Tree, "tree forest"),
+    (Meaning::Fence, "fence hedge railing bush rock crate"),
+    (Meaning::Solid, "solid obstacle obstruction blocking block platform"),
+    (Meaning::Ground, "ground floor terrain background base grass road path carpet rug"),
+    (Meaning::Prop, "object prop furniture item breakable"),
+    (Meaning::Marker, "player spawn start enemy npc trigger exit warp portal camera light"),
+];
+
+const NEGATIONS: [&str; 6] = ["no", "non", "not", "below", "under", "behind"];
+
+/// What `name` says, and the word that says it.
+pub(super) fn meaning(name: &str) -> Option<(Meaning, String)> {
+    let words = split(name);
+    VOCABULARY.iter().find_map(|&(meaning, known)| {
+        let is_known = |word: &str| known.split(' ').any(|known| is_form_of(word, known));
+        let index = words.iter().position(|word| is_known(word))?;
+        match index.checked_sub(1).map(|before| words[before].as_str()) {
+            Some(before) if NEGATIONS.contains(&before) => {
+                Some((Meaning::Open, format!("{before} {}", words[index])))
+            }
+            _ => Some((meaning, words[index].clone())),
+        }
+    })
+}
+
+fn is_form_of(word: &str, singular: &str) -> bool {
+    let plural_in_ies =
+        || word.strip_suffix("ies").is_some_and(|stem| singular.strip_suffix('y') == Some(stem));
+    matches!(word.strip_prefix(singular), Some("" | "s" | "es")) || plural_in_ies()
+}
+
+/// The words of a name in lower case. They end at anything but a letter, and where camel case says.
+fn split(name: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    for (before, letter) in [' '].into_iter().chain(name.chars()).zip(name.chars()) {
+        if !letter.is_alphabetic() || (before.is_lowercase() && letter.is_uppercase()) {
+            spaced.push(' ');
+        }
+        spaced.extend(letter.to_lowercase().filter(|_| letter.is_alphabetic()));
+    }
+    spaced.split_whitespace().map(str::to_owned).collect()
+}

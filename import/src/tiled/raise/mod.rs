@@ -1,0 +1,73 @@
+//! From layers to a tile world.
+//!
+//! Everything in the map is cut along the grid into *pieces* (`cut`) and dropped on the cells in
+//! the order that Tiled paints (`heap`). Cells that got the same pieces share a heap, and each
+//! different heap is built into a stack once (`cell`, `slabs`).
+
+mod cell;
+mod cut;
+mod facade;
+mod heap;
+mod piece;
+mod slabs;
+
+use trompe_core::{Scene, Stack, TileWorld};
+
+use super::art::Painter;
+use super::plan::Judge;
+use super::{Rules, TiledMap};
+use crate::error::{Fault, quoted};
+use crate::limits;
+use cell::Cell;
+use cut::Cutter;
+use heap::Heaps;
+use slabs::Mason;
+
+pub(super) fn scene(
+    map: &TiledMap,
+    rules: &Rules,
+    progress: &mut dyn FnMut(f32),
+) -> Result<Scene, Fault> {
+    let (mut heaps, mut painter) = (Heaps::new(map), Painter::new());
+    let judges = Judge::all(map, rules)?;
+    for (done, judge) in judges.iter().enumerate() {
+        progress(0.5 * done as f32 / judges.len() as f32);
+        Cutter { map, judge, heaps: &mut heaps, painter: &mut painter, animated: !rules.bare }
+            .layer()?;
+    }
+    facade::fold(map, &mut heaps, &mut painter)?;
+
+    let mut world = TileWorld::new(map.size.x, map.size.y)?;
+    let mut mason = Mason::new(map.tile_size, rules.bare);
+    let mut stacks: Vec<Option<Stack>> = vec![None; heaps.count()];
+    let mut distinct = limits::DISTINCT_CELLS.budget();
+    for (row, cells) in (0..).zip(heaps.cells.chunks(map.size.x as usize)) {
+        if row % 64 == 0 {
+            progress(0.5 + 0.5 * row as f32 / map.size.y as f32);
+        }
+        for (column, &heap) in (0..).zip(cells).filter(|(_, heap)| **heap != Heaps::EMPTY) {
+            let stack = match &mut stacks[heap as usize] {
+                Some(stack) => stack,
+                unbuilt => {
+                    distinct.spend(1)?;
+                    let built = Cell::new(&heaps.pieces(heap), &mut painter)
+                        .and_then(|cell| mason.stack(cell, &mut painter));
+                    unbuilt.insert(
+                        built.map_err(|fault| fault.within(format!("cell {column}, {row}")))?,
+                    )
+                }
+            };
+            world.set(column, row, stack)?;
+        }
+    }
+    let mut scene = Scene::from(world);
+    if let Some(color) = map.background.filter(|_| !rules.bare) {
+        scene.set_background(color.with_alpha(255));
+    }
+    progress(1.0);
+    Ok(scene)
+}
+
+fn in_layer(fault: Fault, judge: &Judge<'_>) -> Fault {
+    fault.within(format!("layer {}", quoted(&judge.layer.path())))
+}

@@ -1,0 +1,156 @@
+//! From a merged cell to a stack of slabs.
+
+use rustc_hash::FxHashMap;
+use trompe_core::canvas::Filter;
+use trompe_core::glam::{UVec2, Vec2, vec2};
+use trompe_core::{Color, Footprint, Image, Material, Slab, Stack};
+
+use super::cell::{Body, Cell};
+use super::piece::{Form, Piece};
+use crate::Role;
+use crate::error::Fault;
+use crate::tiled::art::{Clip, Painter, filled, is_solid, mean, outline, pixels};
+use crate::tiled::plan::SOLID_HEIGHT;
+
+/// Tiles up to this size are pixel art, which filtering would smear.
+const PIXEL_ART: u32 = 32;
+/// How much darker than its top a wall without art is. Core's own default is the same.
+const SIDE_SHADE: f32 = 0.8;
+/// How high a barrier is: more than a walker can step or jump.
+const BARRIER_HEIGHT: f32 = 4.0 * SOLID_HEIGHT;
+/// How deep the slab that carries a facade is.
+const FRONT_DEPTH: f32 = 1.0 / 64.0;
+
+pub(super) struct Mason {
+    filter: Filter,
+    outlines: FxHashMap<Image, Option<Footprint>>,
+}
+
+impl Mason {
+    pub fn new(tile_size: UVec2, bare: bool) -> Self {
+        let is_sharp = bare || tile_size.max_element() <= PIXEL_ART;
+        let filter = if is_sharp { Filter::Nearest } else { Filter::Bilinear };
+        Self { filter, outlines: FxHashMap::default() }
+    }
+
+    pub fn stack(&mut self, cell: Cell, painter: &mut Painter) -> Result<Stack, Fault> {
+        let mut slabs = Vec::new();
+        let ground_height = cell.ground_height();
+        match (&cell.floor, &cell.ground) {
+            (Some(floor), None) => slabs.push(Slab::ground(0.0, self.cutout(floor, painter)?)),
+            (Some(floor), Some(ground)) => self.add_ground(floor, ground, &mut slabs, painter)?,
+            (None, _) => {}
+        }
+        for body in &cell.bodies {
+            slabs.extend(self.body(body, ground_height, painter)?);
+        }
+        if let Some(mask) = &cell.barrier {
+            let top = (ground_height.max(0.0) + BARRIER_HEIGHT).min(Slab::MAX_HEIGHT);
+            slabs.extend(self.shaped(Slab::barrier(ground_height, top), mask));
+        }
+        Ok(Stack::new(slabs)?)
+    }
+
+    fn add_ground(
+        &mut self,
+        floor: &Clip,
+        Piece { art, form }: &Piece,
+        slabs: &mut Vec<Slab>,
+        painter: &mut Painter,
+    ) -> Result<(), Fault> {
+        let (top, high) = (self.opaque(floor, painter)?, form.height.0);
+        let mut slab = match form.ramp {
+            Some(toward) => {
+                let low = form.base.map_or(0.0, |base| base.0);
+                Slab::ground((low + high) * 0.5, &top).with_slope(toward.as_vec2() * (high - low))
+            }
+            None => Slab::ground(high, &top),
+        };
+        if form.wall.is_some() || art != floor || !art.is_opaque() {
+            slab = slab.with_sides(self.sides(form, mean(art.first()), painter)?);
+        }
+        slabs.push(slab);
+        if let Some(front) = form.front.as_ref().filter(|_| high > 0.0) {
+            // The later slab's wall shows where two coincide.
+            let strip = Footprint::rect(vec2(0.0, 1.0 - FRONT_DEPTH), Vec2::ONE)?;
+            let front = self.opaque(front, painter)?;
+            slabs.push(
+                Slab::new(0.0, high, top)
+                    .with_footprint(strip)
+                    .with_sides(front)
+                    .with_stretched_sides(),
+            );
+        }
+        Ok(())
+    }
+
+    fn body(
+        &mut self,
+        body: &Body,
+        ground: f32,
+        painter: &mut Painter,
+    ) -> Result<Option<Slab>, Fault> {
+        let Body { art, form, color } = body;
+        let (top, fade) = (form.height.0, Color::WHITE.with_alpha(form.opacity));
+        let slab = if form.role == Role::Over && (art.frames().len() > 1 || is_haze(art.first())) {
+            Some(Slab::new(top, top, self.cutout(art, painter)?.with_tint(fade)))
+        } else if form.role == Role::Over {
+            let slab = Slab::new(top, top, self.opaque(art, painter)?.with_tint(fade));
+            self.shaped(slab, art)
+        } else {
+            let bottom = form.base.map_or(ground, |base| base.0).min(top);
+            let sides = self.sides(form, *color, painter)?;
+            let sides = sides.clone().with_tint(sides.tint().with_alpha(form.opacity));
+            let slab = Slab::new(bottom, top, self.opaque(art, painter)?.with_tint(fade));
+            self.shaped(slab.with_sides(sides), art)
+        };
+        Ok(slab.map(|slab| if form.blocks { slab } else { slab.passable() }))
+    }
+
+    /// `slab` cut to the outline of `art`, unless nothing would be left.
+    fn shaped(&mut self, slab: Slab, art: &Clip) -> Option<Slab> {
+        if art.fills_cell() {
+            return Some(slab);
+        }
+        let footprint = self.outlines.entry(art.first().clone()).or_insert_with_key(outline);
+        Some(slab.with_footprint(footprint.clone()?))
+    }
+
+    fn sides(&self, form: &Form, color: Color, painter: &mut Painter) -> Result<Material, Fault> {
+        match &form.wall {
+            Some(wall) => self.cutout(wall, painter),
+            None => Ok(color.scaled(SIDE_SHADE).into()),
+        }
+    }
+
+    /// `art` with its solid part spread over the rest, for a face that ends at its outline.
+    fn opaque(&self, art: &Clip, painter: &mut Painter) -> Result<Material, Fault> {
+        if art.is_opaque() {
+            return self.material(art);
+        }
+        let spread = |image: &Image| {
+            filled(image, is_solid).into_iter().map(|[r, g, b, _]| [r, g, b, 255]).collect()
+        };
+        self.material(&painter.map(art, spread)?)
+    }
+
+    /// `art` as it is, without the dark fringe that filtering would give its edges.
+    fn cutout(&self, art: &Clip, painter: &mut Painter) -> Result<Material, Fault> {
+        if self.filter == Filter::Nearest || art.is_opaque() {
+            return self.material(art);
+        }
+        self.material(&painter.map(art, |image| filled(image, |pixel| pixel[3] > 0))?)
+    }
+
+    fn material(&self, art: &Clip) -> Result<Material, Fault> {
+        Ok(Material::from(art.first()).with_filter(self.filter))
+    }
+}
+
+/// Whether art is mostly see-through, like a cloud, so that an outline would not do it justice.
+fn is_haze(image: &Image) -> bool {
+    let count = |alphas: std::ops::RangeInclusive<u8>| {
+        pixels(image).iter().filter(|p| alphas.contains(&p[3])).count()
+    };
+    count(8..=239) > count(240..=255)
+}

@@ -1,0 +1,129 @@
+//! Heights and roles that are given, in code or in a file, and not guessed.
+
+mod file;
+mod rule;
+
+use std::fmt;
+use std::ops::RangeInclusive;
+
+pub use rule::{Direction, Role, Rule};
+
+use super::document::Layer;
+use crate::Error;
+
+/// [`Rule`]s for a map's layers and tiles. They come before its properties and before guesses, and
+/// where two disagree the one added later wins.
+///
+/// ```
+/// use trompe_import::{Role, Rules};
+///
+/// let rules = Rules::new().with_layer("walls*", 2.0).with_layer("notes", Role::Hidden);
+/// let file = r#"
+///     version = 1
+///     layer = [{ name = "walls*", height = 2 }, { name = "notes", role = "hidden" }]
+/// "#;
+/// assert_eq!(file.parse::<Rules>()?, rules);
+/// # Ok::<(), trompe_import::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Rules {
+    pub(super) entries: Vec<(Target, Rule)>,
+    pub(super) guesses: bool,
+    pub(super) bare: bool,
+}
+
+/// What a rule applies to.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Target {
+    Layers(String),
+    Tiles(RangeInclusive<u32>),
+}
+
+impl Rules {
+    /// No rules, which leaves everything to properties and guesses.
+    pub fn new() -> Self {
+        Self { entries: Vec::new(), guesses: true, bare: false }
+    }
+
+    /// Adds a rule for the layers whose name, group or `group/name` matches `pattern` in any letter
+    /// case. In it `*` stands for any text and `?` for one character.
+    #[must_use]
+    pub fn with_layer(mut self, pattern: impl Into<String>, rule: impl Into<Rule>) -> Self {
+        self.entries.push((Target::Layers(pattern.into()), rule.into()));
+        self
+    }
+
+    /// Adds a rule for the tiles with these global ids, on any layer.
+    #[must_use]
+    pub fn with_tiles(mut self, ids: RangeInclusive<u32>, rule: impl Into<Rule>) -> Self {
+        self.entries.push((Target::Tiles(ids), rule.into()));
+        self
+    }
+
+    /// Whether to guess at what no rule or property settles. Otherwise that lies flat. The default
+    /// is to guess.
+    #[must_use]
+    pub fn with_guesses(self, guesses: bool) -> Self {
+        Self { guesses, ..self }
+    }
+
+    /// Whether to build only the tile layers, nearest-sampled and over black, with nothing animated
+    /// or fading. The default is everything.
+    #[must_use]
+    pub fn with_bare(self, bare: bool) -> Self {
+        Self { bare, ..self }
+    }
+
+    pub(super) fn check(&self) -> Result<(), Error> {
+        self.entries.iter().try_for_each(|(target, rule)| {
+            let checked = match target {
+                Target::Tiles(ids) if ids.is_empty() => Err("the range runs backwards".to_owned()),
+                _ => rule.check(),
+            };
+            checked.map_err(|cause| Error::Rule(format!("the rule for {target}: {cause}")))
+        })
+    }
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Target {
+    pub fn has_layer(&self, layer: &Layer) -> bool {
+        let Self::Layers(pattern) = self else { return false };
+        glob(pattern, &layer.path()) || layer.names.iter().any(|name| glob(pattern, name))
+    }
+
+    pub fn has_tile(&self, id: u32) -> bool {
+        matches!(self, Self::Tiles(ids) if ids.contains(&id))
+    }
+}
+
+impl fmt::Display for Target {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Layers(pattern) => write!(f, "layer {pattern:?}"),
+            Self::Tiles(ids) if ids.start() == ids.end() => write!(f, "tile {}", ids.start()),
+            Self::Tiles(ids) => write!(f, "tiles {}-{}", ids.start(), ids.end()),
+        }
+    }
+}
+
+fn glob(pattern: &str, name: &str) -> bool {
+    let [pattern, name] =
+        [pattern, name].map(|text| Vec::from_iter(text.trim().to_lowercase().chars()));
+    // On a mismatch only the last star need take one more character, so nothing is exponential.
+    let (mut p, mut n, mut star) = (0, 0, None);
+    while n < name.len() {
+        match (pattern.get(p), star) {
+            (Some('*'), _) => (p, star) = (p + 1, Some((p + 1, n))),
+            (Some(&wanted), _) if wanted == '?' || wanted == name[n] => (p, n) = (p + 1, n + 1),
+            (_, Some((after, from))) => (p, n, star) = (after, from + 1, Some((after, from + 1))),
+            (_, None) => return false,
+        }
+    }
+    pattern[p..].iter().all(|&rest| rest == '*')
+}
