@@ -1,3 +1,16 @@
-//! The command line.
+//! The `trompe` command.
 
-fn main() {}
+use std::process::ExitCode;
+
+use clap::Parser;
+use trompe_demos::Options;
+
+fn main() -> ExitCode {
+    match trompe_demos::run(&Options::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(failure) => {
+            eprintln!("trompe: {failure}");
+            ExitCode::FAILURE
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::{Parser, ValueEnum};
+use trompe::prelude::*;
+use trompe::{Camera, Effects};
+
+use crate::Outcome;
+
+/// Trompe's demos, and a viewer for your own maps and models.
+#[derive(Clone, Debug, Parser)]
+#[command(name = "trompe", version, args_override_self = true, allow_negative_numbers = true)]
+pub struct Options {
+    /// What to show
+    #[arg(value_enum, default_value = "topdown", ignore_case = true)]
+    pub(crate) scene: SceneName,
+    /// Your own file, in place of the scene's
+    pub(crate) file: Option<PathBuf>,
+
+    /// The library behind the window: minifb or sdl
+    #[arg(long, help_heading = "Window and output")]
+    pub(crate) backend: Option<Backend>,
+    /// The size of the window or image, in pixels
+    #[arg(long, value_name = "WxH", value_parser = size, help_heading = "Window and output")]
+    pub(crate) size: Option<[u32; 2]>,
+    /// Write the last frame, without the HUD, and exit
+    #[arg(long, value_name = "FILE.png", help_heading = "Window and output")]
+    pub(crate) screenshot: Option<PathBuf>,
+    /// Exit after N frames of 1/60 s each, drawn as fast as possible
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..), help_heading = "Window and output")]
+    pub(crate) frames: Option<u64>,
+    /// On exit, print counts and median times as one line of JSON
+    #[arg(long, help_heading = "Window and output")]
+    pub(crate) stats: bool,
+    /// The rasteriser's threads [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256), help_heading = "Window and output")]
+    pub(crate) threads: Option<u16>,
+    /// Only the file's own tiles or faces, nearest-sampled, over black, with no approximate effects
+    #[arg(long, help_heading = "Window and output")]
+    pub(crate) bare: bool,
+
+    /// Where the camera is. It then moves only on input
+    #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true, help_heading = "Camera")]
+    pub(crate) eye: Option<Vec3>,
+    /// The target of a perspective camera
+    #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true, help_heading = "Camera")]
+    pub(crate) look: Option<Vec3>,
+    /// The vertical field of view of a perspective camera
+    #[arg(long, value_name = "DEG", value_parser = field_of_view, help_heading = "Camera")]
+    pub(crate) fov: Option<f32>,
+    /// The pixels to a tile at height 0, for the top-down camera
+    #[arg(long, value_name = "N", value_parser = positive, conflicts_with = "look", help_heading = "Camera")]
+    pub(crate) tile_px: Option<f32>,
+
+    /// topdown: a room of columns, with a sun, a lamp and a polished floor
+    #[arg(long, conflicts_with = "file", help_heading = "Scenes")]
+    pub(crate) classic: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub(crate) enum SceneName {
+    /// A Tiled map with its walls standing up
+    Topdown,
+}
+
+impl Options {
+    /// Refuses an option that the scene would ignore.
+    pub(crate) fn check(&self) -> Outcome {
+        use SceneName::*;
+        let limited: &[(&str, bool, &[SceneName])] = &[
+            ("--classic", self.classic, &[Topdown]),
+            ("--tile-px", self.tile_px.is_some(), &[Topdown]),
+        ];
+        match limited.iter().find(|(_, given, scenes)| *given && !scenes.contains(&self.scene)) {
+            Some((option, ..)) => Err(format!("{option} does not apply to {}", self.name()).into()),
+            None => Ok(()),
+        }
+    }
+
+    /// The name of the scene, as it is typed.
+    pub(crate) fn name(&self) -> String {
+        format!("{:?}", self.scene).to_lowercase()
+    }
+
+    /// A perspective camera from `--eye`, `--look` and `--fov`, or else from these. `fov` is in
+    /// degrees.
+    pub(crate) fn perspective(&self, eye: Vec3, target: Vec3, fov: f32) -> Outcome<Camera> {
+        let (eye, target) = (self.eye.unwrap_or(eye), self.look.unwrap_or(target));
+        Camera::perspective(eye, target, self.fov.unwrap_or(fov).to_radians())
+            .map_err(|why| format!("--eye and --look: {why}").into())
+    }
+
+    /// A top-down camera from `--eye` and `--tile-px`, or else from these. With `--look` or `--fov`
+    /// it is a perspective one.
+    pub(crate) fn top_down(&self, eye: Vec3, tile_px: f32) -> Outcome<Camera> {
+        let eye = self.eye.unwrap_or(eye);
+        if self.look.is_some() || (self.fov.is_some() && self.tile_px.is_none()) {
+            return self.perspective(eye, eye - Vec3::Y, 60.0);
+        }
+        Camera::top_down(eye, self.tile_px.unwrap_or(tile_px))
+            .map_err(|why| format!("--eye and --tile-px: {why}").into())
+    }
+
+    /// Has the last word on a scene's looks.
+    pub(crate) fn dress(&self, scene: &mut Scene) -> Outcome {
+        if self.bare {
+            scene.set_background(Color::BLACK);
+            scene.set_fog(None);
+            scene.set_effects(Effects::NONE);
+        }
+        Ok(())
+    }
+}
+
+/// Finite numbers with commas between them.
+fn numbers<const N: usize>(text: &str) -> Result<[f32; N], String> {
+    let number = |part: &str| {
+        let finite = part.trim().parse().ok().filter(|number: &f32| number.is_finite());
+        finite.ok_or_else(|| format!("`{part}` is not a finite number"))
+    };
+    let all = text.split(',').map(number).collect::<Result<Vec<f32>, String>>()?;
+    all.try_into().map_err(|all: Vec<_>| format!("it needs {N} numbers, and has {}", all.len()))
+}
+
+fn point(text: &str) -> Result<Vec3, String> {
+    numbers(text).map(Vec3::from_array)
+}
+
+fn positive(text: &str) -> Result<f32, String> {
+    let [number] = numbers(text)?;
+    if number > 0.0 { Ok(number) } else { Err("it must be above 0".into()) }
+}
+
+fn field_of_view(text: &str) -> Result<f32, String> {
+    let [degrees] = numbers(text)?;
+    if (0.1..=179.9).contains(&degrees) {
+        Ok(degrees)
+    } else {
+        Err("it must be from 0.1 to 179.9 degrees".into())
+    }
+}
+
+fn size(text: &str) -> Result<[u32; 2], String> {
+    let side =
+        |part: &str| part.trim().parse().ok().filter(|side| (1..=Raster::MAX_SIDE).contains(side));
+    let sides = text.split_once(['x', 'X', '×']).and_then(|(w, h)| Some([side(w)?, side(h)?]));
+    sides.ok_or(format!("it must be like 960x720, with sides from 1 to {}", Raster::MAX_SIDE))
+}

@@ -1,0 +1,121 @@
+//! The loop that plays a demo, in a window or into memory.
+
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use trompe::Renderer;
+use trompe::canvas::Canvas;
+use trompe::prelude::*;
+
+use crate::timings::Timings;
+use crate::{Demo, Options, Outcome, hud};
+
+/// The length of a frame under `--frames`.
+const FIXED_STEP: f32 = 1.0 / 60.0;
+
+/// After a stall, the world skips the time rather than leap.
+const LONGEST_STEP: f32 = 0.1;
+
+pub(crate) fn play(demo: &mut dyn Demo, options: &Options) -> Outcome {
+    let size = options.size.unwrap_or(demo.size());
+    let threads = options.threads.map_or(0, usize::from);
+    let mut stage = Stage { demo, renderer: Renderer::new(), timings: Timings::default() };
+    let frames = options.frames.or(options.screenshot.as_ref().map(|_| 1));
+
+    match (&options.screenshot, options.backend) {
+        (_, Some(Backend::Minifb)) if !cfg!(feature = "minifb") => {
+            return Err(trompe::Error::MissingBackend(Backend::Minifb).into());
+        }
+        (Some(path), None | Some(Backend::Minifb)) => {
+            save(&stage.play_unseen(size, threads, frames.unwrap_or(1))?, path)?;
+        }
+        (screenshot, backend) => {
+            let window_options = WindowOptions::new()
+                .with_backend(backend.unwrap_or_default())
+                .with_threads(threads)
+                .with_frame_rate(if frames.is_some() { 0 } else { 60 });
+            let title = format!("Trompe: {}", options.name());
+            match Window::open_with(&title, size[0], size[1], window_options) {
+                Err(trompe::Error::NoDisplay(_)) if screenshot.is_none() => {
+                    let path = PathBuf::from(options.name()).with_extension("png");
+                    save(&stage.play_unseen(size, threads, frames.unwrap_or(1))?, &path)?;
+                    let notice =
+                        format!("There is no display, so the picture is in {}.", path.display());
+                    // With `--stats`, standard output is for JSON alone.
+                    if options.stats { eprintln!("{notice}") } else { println!("{notice}") }
+                }
+                window => stage.play_in(&mut window?, frames, screenshot.as_deref())?,
+            }
+        }
+    }
+    if options.stats {
+        println!("{}", stage.timings.summary());
+    }
+    Ok(())
+}
+
+struct Stage<'a> {
+    demo: &'a mut dyn Demo,
+    renderer: Renderer,
+    timings: Timings,
+}
+
+impl Stage<'_> {
+    fn play_unseen(&mut self, size: [u32; 2], threads: usize, frames: u64) -> Outcome<Image> {
+        let mut raster = Raster::new(size[0], size[1])?;
+        raster.set_threads(threads);
+        for _ in 0..frames {
+            let start = Instant::now();
+            self.demo.update(&Input::new(size), FIXED_STEP)?;
+            self.paint(&mut raster, false)?;
+            self.timings.end_frame(start);
+        }
+        Ok(raster.to_image()?)
+    }
+
+    fn play_in(
+        &mut self,
+        window: &mut Window,
+        frames: Option<u64>,
+        screenshot: Option<&Path>,
+    ) -> Outcome {
+        window.set_pointer_captured(self.demo.captures_pointer() && frames.is_none());
+        while let Some(input) = window.poll() {
+            let start = Instant::now();
+            self.demo
+                .update(&input, frames.map_or(input.dt().min(LONGEST_STEP), |_| FIXED_STEP))?;
+            self.paint(window.canvas()?, screenshot.is_none())?;
+            let last = input.pressed(Key::Escape) || frames == Some(self.timings.frames() + 1);
+            if let Some(path) = screenshot.filter(|_| last) {
+                save(&window.screenshot()?, path)?;
+            }
+            window.show()?;
+            self.timings.end_frame(start);
+            if last {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn paint(&mut self, canvas: &mut dyn Canvas, with_hud: bool) -> Outcome {
+        let start = Instant::now();
+        let mut listed = start;
+        let stats = self.renderer.compose(canvas, |frame| {
+            self.demo.draw(frame);
+            if with_hud {
+                self.demo.draw_hud(frame);
+                hud::draw(frame, &self.timings.headline(), self.demo.keys());
+            }
+            listed = Instant::now();
+        })?;
+        self.timings.painted(stats, listed - start, listed.elapsed());
+        Ok(())
+    }
+}
+
+fn save(image: &Image, path: &Path) -> Outcome {
+    let (color, format) = (image::ExtendedColorType::Rgba8, image::ImageFormat::Png);
+    image::save_buffer_with_format(path, image.rgba(), image.width(), image.height(), color, format)
+        .map_err(|why| format!("cannot write {}: {why}", path.display()).into())
+}
