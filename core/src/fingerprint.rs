@@ -16,6 +16,18 @@ pub(crate) fn of(value: impl Hash) -> u64 {
     mixer.finish()
 }
 
+/// The fingerprint of some vectors, bit for bit.
+#[inline]
+pub(crate) fn of_floats(vectors: impl IntoIterator<Item = glam::Vec4>) -> u64 {
+    let mut mixer = Mixer::default();
+    for vector in vectors {
+        let [a, b, c, d] = vector.to_array().map(|float| u64::from(float.to_bits()));
+        mixer.write_u64(a << 32 | b);
+        mixer.write_u64(c << 32 | d);
+    }
+    mixer.finish()
+}
+
 /// Hashes a word at a time: multiply to 128 bits, then fold the halves together.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Mixer(u64);

@@ -1,6 +1,6 @@
 //! Axis-aligned boxes.
 
-use glam::Vec3A;
+use glam::{Affine3A, Vec3A};
 
 use super::{Plane, Point};
 
@@ -32,6 +32,30 @@ impl Bounds {
     #[inline]
     pub fn translated(self, by: Vec3A) -> Self {
         Self { min: self.min + by, max: self.max + by }
+    }
+
+    /// The least box around this one once it is moved and turned.
+    #[inline]
+    pub fn transformed(self, by: Affine3A) -> Self {
+        let (centre, half) =
+            (by.transform_point3a(self.centre()), by.matrix3.abs() * self.size() * 0.5);
+        Self { min: centre - half, max: centre + half }
+    }
+
+    #[inline]
+    pub fn grown(self, by: f32) -> Self {
+        Self { min: self.min - by, max: self.max + by }
+    }
+
+    #[inline]
+    pub fn intersection(self, other: Self) -> Self {
+        Self { min: self.min.max(other.min), max: self.max.min(other.max) }
+    }
+
+    /// Whether they share a point.
+    #[inline]
+    pub fn meets(self, other: Self) -> bool {
+        !self.intersection(other).is_empty()
     }
 
     #[inline]

@@ -11,7 +11,8 @@ use crate::Material;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Corner {
     pub position: Vec3A,
-    /// Multiplies the material, alpha included. Light ends up here.
+    /// Multiplies the material, alpha included. Light ends up here. Until then a mesh, which has no
+    /// use for it, keeps its smooth normal here, or zero.
     pub color: Vec4,
     /// Where it is in the material's image, from 0 to 1.
     pub uv: Vec2,

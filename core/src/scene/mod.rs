@@ -1,17 +1,34 @@
 //! Everything that there is to see.
 
+mod handle;
 mod settings;
 
+pub use handle::{Handle, Thing};
 pub use settings::{Cutaway, Effects, Fog, Mirror};
 
 use crate::error::in_range;
-use crate::{Color, Error, TileWorld};
+use crate::{Color, Error, Light, TileWorld};
+use handle::Things;
 
 /// A world and what stands in it. Any part can change on any frame.
+///
+/// Of faces that lie in one plane, the one added later shows, and the world counts as first.
+///
+/// ```
+/// use trompe_core::glam::{vec2, vec3};
+/// use trompe_core::{Color, Scene, Sprite, TileWorld};
+///
+/// let mut scene = Scene::from(TileWorld::new(16, 16)?);
+/// let coin = scene.add(Sprite::flat(vec3(2.5, 0.0, 3.5), vec2(0.5, 0.5), Color::hex(0xffd700))?);
+/// assert!(scene.remove(coin).is_some() && scene.get(coin).is_none());
+/// # Ok::<(), trompe_core::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Scene {
     tiles: Option<TileWorld>,
+    things: Things,
     background: Color,
+    ambient: Option<Color>,
     time: f64,
     fog: Option<Fog>,
     mirror: Option<Mirror>,
@@ -24,7 +41,9 @@ impl Scene {
     pub fn new() -> Self {
         Self {
             tiles: None,
+            things: Things::default(),
             background: Color::BLACK,
+            ambient: None,
             time: 0.0,
             fog: None,
             mirror: None,
@@ -41,6 +60,43 @@ impl Scene {
     /// The tile world, to edit.
     pub fn tiles_mut(&mut self) -> Option<&mut TileWorld> {
         self.tiles.as_mut()
+    }
+
+    /// Adds a model, a sprite, a line, a corridor or a light.
+    pub fn add<T: Thing>(&mut self, thing: T) -> Handle<T> {
+        self.things.add(thing)
+    }
+
+    /// The thing that `handle` names, unless it was removed.
+    pub fn get<T: Thing>(&self, handle: Handle<T>) -> Option<&T> {
+        self.things.get(handle)
+    }
+
+    /// The thing that `handle` names, to move or change, unless it was removed.
+    pub fn get_mut<T: Thing>(&mut self, handle: Handle<T>) -> Option<&mut T> {
+        self.things.get_mut(handle)
+    }
+
+    /// Takes a thing out and hands it back, unless it was removed before.
+    pub fn remove<T: Thing>(&mut self, handle: Handle<T>) -> Option<T> {
+        self.things.remove(handle)
+    }
+
+    /// All the things of one kind, in no set order.
+    pub fn all<T: Thing>(&self) -> impl Iterator<Item = (Handle<T>, &T)> {
+        self.things.iter()
+    }
+
+    /// The light that reaches everywhere. Until it is set, it is white in a scene with no
+    /// [`Light`], which shows all art as it is, and a cool half light in a scene with one.
+    pub fn ambient(&self) -> Color {
+        let unlit = self.all::<Light>().next().is_none();
+        self.ambient.unwrap_or(if unlit { Color::WHITE } else { Color::rgb(126, 131, 146) })
+    }
+
+    /// Sets the light that reaches everywhere.
+    pub fn set_ambient(&mut self, color: Color) {
+        self.ambient = Some(color);
     }
 
     /// What shows where there is nothing.

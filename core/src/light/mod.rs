@@ -1,0 +1,6 @@
+//! Light.
+
+mod shine;
+mod source;
+
+pub use source::Light;

@@ -1,0 +1,142 @@
+//! A mesh in its place.
+
+use glam::{Affine3A, Vec3, Vec3A};
+
+use super::Mesh;
+use crate::error::{coordinates, in_range};
+use crate::geometry::Bounds;
+use crate::{Color, Error};
+
+/// One copy of a [`Mesh`] in a scene. Moving it costs nothing but drawing it.
+///
+/// ```
+/// use trompe_core::glam::{Affine3A, Vec3};
+/// use trompe_core::{Color, Mesh, Model, Scene};
+///
+/// let mut scene = Scene::new();
+/// let ball = scene.add(Model::new(&Mesh::sphere(0.5, 16, 8, Color::WHITE)?, Vec3::ZERO)?);
+/// scene.get_mut(ball).unwrap().set_transform(Affine3A::from_rotation_y(0.3))?;
+/// # Ok::<(), trompe_core::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Model {
+    pub(crate) mesh: Mesh,
+    transform: Affine3A,
+    pub(crate) tint: Color,
+    /// The width of its lines in pixels, if it is drawn as lines.
+    pub(crate) wireframe: Option<f32>,
+    shadow: bool,
+}
+
+impl Model {
+    /// `mesh`, with its origin at `position`.
+    ///
+    /// # Errors
+    /// A coordinate is NaN or past a million.
+    pub fn new(mesh: &Mesh, position: Vec3) -> Result<Self, Error> {
+        let (transform, tint) = (Affine3A::IDENTITY, Color::WHITE);
+        let mut model = Self { mesh: mesh.clone(), transform, tint, wireframe: None, shadow: true };
+        model.set_position(position)?;
+        Ok(model)
+    }
+
+    /// Like [`set_transform`](Self::set_transform).
+    ///
+    /// # Errors
+    /// A number is NaN or past a million.
+    pub fn with_transform(mut self, transform: Affine3A) -> Result<Self, Error> {
+        self.set_transform(transform).map(|()| self)
+    }
+
+    /// Like [`set_tint`](Self::set_tint).
+    #[must_use]
+    pub fn with_tint(self, tint: Color) -> Self {
+        Self { tint, ..self }
+    }
+
+    /// Chooses whether it casts shadows, as it does by default. A lantern around a lamp should not.
+    #[must_use]
+    pub fn with_shadow(self, shadow: bool) -> Self {
+        Self { shadow, ..self }
+    }
+
+    /// The mesh.
+    pub fn mesh(&self) -> &Mesh {
+        &self.mesh
+    }
+
+    /// Swaps the mesh for another, such as the next pose of a walk.
+    pub fn set_mesh(&mut self, mesh: &Mesh) {
+        self.mesh = mesh.clone();
+    }
+
+    /// From the mesh's coordinates to the world's.
+    pub fn transform(&self) -> Affine3A {
+        self.transform
+    }
+
+    /// Moves, turns, scales, shears or mirrors it. A transform that flattens it hides it.
+    ///
+    /// # Errors
+    /// A number is NaN or past a million.
+    pub fn set_transform(&mut self, transform: Affine3A) -> Result<(), Error> {
+        for column in transform.to_cols_array_2d() {
+            coordinates("a model's transform", Vec3::from(column))?;
+        }
+        self.transform = transform;
+        Ok(())
+    }
+
+    /// Where the mesh's origin is.
+    pub fn position(&self) -> Vec3 {
+        self.transform.translation.into()
+    }
+
+    /// Moves it without turning it.
+    ///
+    /// # Errors
+    /// A coordinate is NaN or past a million.
+    pub fn set_position(&mut self, position: Vec3) -> Result<(), Error> {
+        self.transform.translation = coordinates("a model's position", position)?.into();
+        Ok(())
+    }
+
+    /// Multiplies all its materials, alpha included. The default is white.
+    pub fn set_tint(&mut self, tint: Color) {
+        self.tint = tint;
+    }
+
+    /// Draws the edges of the faces that would show as unlit lines this many pixels wide, which hide
+    /// nothing and cast no shadow. `None`, the default, draws the faces.
+    ///
+    /// # Errors
+    /// The width is NaN, or not from 0.1 to 256.
+    pub fn set_wireframe(&mut self, width: Option<f32>) -> Result<(), Error> {
+        self.wireframe = width.map(line_width).transpose()?;
+        Ok(())
+    }
+
+    pub(crate) fn casts_shadow(&self) -> bool {
+        self.shadow && self.wireframe.is_none() && self.tint.a == 255 && !self.is_flattened()
+    }
+
+    pub(crate) fn is_flattened(&self) -> bool {
+        !self.transform.matrix3.determinant().is_normal()
+    }
+
+    /// From the coordinates of the mesh's [`Shape`](super::Shape) to those measured from `origin`.
+    pub(crate) fn placement(&self, origin: Vec3A) -> Affine3A {
+        let shift =
+            self.transform.as_daffine3().transform_point3(self.mesh.shape.origin.as_dvec3());
+        Affine3A { translation: (shift - origin.as_dvec3()).as_vec3a(), ..self.transform }
+    }
+
+    /// A box around it in the world.
+    pub(crate) fn bounds(&self) -> Bounds {
+        self.mesh.shape.bounds.transformed(self.placement(Vec3A::ZERO))
+    }
+}
+
+pub(crate) fn line_width(pixels: f32) -> Result<f32, Error> {
+    in_range("the width of a line", pixels, 0.1..=256.0)
+}
