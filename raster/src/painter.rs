@@ -1,47 +1,203 @@
-//! A frame, from the draw list to the pixels.
+//! A frame, from the draw list to the pixels, shared among threads.
 
+use std::num::NonZero;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::{array, mem, thread};
+
+use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
 use trompe_core::Error;
-use trompe_core::canvas::{DrawList, Rect};
+use trompe_core::canvas::{DrawList, Filter};
 
-use crate::scalar;
+use crate::Raster;
+use crate::binning::Bins;
+use crate::source::Source;
 use crate::texture::Textures;
+use crate::tile::{Grid, SIDE};
+use crate::worker::{Band, Frame, Worker};
 
+const MAX_THREADS: usize = 256;
+/// Every tile looks through the bins of every stretch, so more of them stop paying.
+const MAX_STRETCHES: usize = 8;
+/// How many tiles of a row a thread takes at once.
+const RUN: u32 = 6;
+
+/// Everything of a raster but its pixels.
 pub(crate) struct Painter {
     pub textures: Textures,
-    pool: Option<rayon::ThreadPool>,
+    level: Level,
+    /// As asked for: 0 is one for each core.
+    threads: usize,
+    /// Started by the first frame that needs it.
+    crew: Option<Crew>,
+    /// Empty between frames, and kept for its memory.
+    sources: Vec<Source<'static>>,
+}
+
+struct Crew {
+    pool: Option<ThreadPool>,
+    bins: Vec<Bins>,
+    workers: Vec<Worker>,
 }
 
 impl Painter {
     pub fn new() -> Self {
-        let mut painter = Self { textures: Textures::default(), pool: None };
-        painter.set_threads(0);
-        painter
+        let (textures, level) = (Textures::default(), Level::new());
+        Self { textures, level, threads: 0, crew: None, sources: Vec::new() }
     }
 
     pub fn set_threads(&mut self, threads: usize) {
-        let builder = rayon::ThreadPoolBuilder::new().num_threads(threads.min(256));
-        self.pool = (threads != 1).then(|| builder.build().ok()).flatten();
+        if threads != self.threads {
+            (self.threads, self.crew) = (threads, None);
+        }
     }
 
-    pub fn paint(&self, list: &DrawList, pixels: &mut [u32], size: [u32; 2]) -> Result<(), Error> {
-        if let Some([red, green, blue]) = list.clear_color() {
-            pixels.fill(u32::from_be_bytes([0, red, green, blue]));
+    pub fn paint(
+        &mut self,
+        list: &DrawList,
+        pixels: &mut [u32],
+        [width, height]: [u32; 2],
+    ) -> Result<(), Error> {
+        for batch in list.batches().filter(|batch| batch.brush.filter == Filter::Bilinear) {
+            self.textures.prepare_filtering(batch.brush.texture);
         }
+        let mut sources = recycle(mem::take(&mut self.sources));
         for batch in list.batches() {
-            let texture = self.textures.get(batch.brush.texture)?;
-            let paint = |(index, rows): (usize, &mut [u32])| {
-                let area = Rect::new(0, index as u32 * 64, size[0], rows.len() as u32 / size[0]);
-                scalar::paint(&batch, texture, area, rows);
-            };
-            let band = (size[0] as usize * 64).max(1);
-            match &self.pool {
-                Some(pool) => {
-                    pool.install(|| pixels.par_chunks_mut(band).enumerate().for_each(paint));
-                }
-                None => pixels.chunks_mut(band).enumerate().for_each(paint),
-            }
+            sources.push(Source { batch, texture: self.textures.get(batch.brush.texture)? });
         }
+        if !pixels.is_empty() {
+            let crew = self.crew.get_or_insert_with(|| Crew::new(self.threads));
+            crew.paint(self.level, list, &sources, Grid { width, height }, pixels);
+        }
+        self.sources = recycle(sources);
         Ok(())
+    }
+}
+
+impl Crew {
+    fn new(threads: usize) -> Self {
+        let cores = || thread::available_parallelism().map_or(1, NonZero::get);
+        let threads = if threads == 0 { cores() } else { threads }.min(MAX_THREADS);
+        let builder = ThreadPoolBuilder::new().num_threads(threads);
+        let builder = builder.thread_name(|index| format!("trompe-raster-{index}"));
+        let pool = if threads > 1 { builder.build().ok() } else { None };
+        let threads = pool.as_ref().map_or(1, ThreadPool::current_num_threads);
+        let bins = (0..threads.min(MAX_STRETCHES)).map(|_| Bins::default()).collect();
+        Self { pool, bins, workers: (0..threads).map(|_| Worker::new()).collect() }
+    }
+
+    fn paint(
+        &mut self,
+        level: Level,
+        list: &DrawList,
+        sources: &[Source<'_>],
+        grid: Grid,
+        pixels: &mut [u32],
+    ) {
+        let Self { pool, bins, workers } = self;
+        let parallel = pool.is_some();
+        let clear = list.clear_color().map(|[r, g, b]| u32::from_be_bytes([0, r, g, b]));
+        let share = list.triangle_count().div_ceil(bins.len());
+        let mut bands = pixels.chunks_mut((grid.width * SIDE) as usize);
+        let bands: [Band<'_>; (Raster::MAX_SIDE / SIDE) as usize] =
+            array::from_fn(|_| Mutex::new(bands.next().unwrap_or_default()));
+
+        let mut both_stages = || {
+            for_each(parallel, bins, |index, bins| {
+                let stretch = index * share..(index + 1) * share;
+                dispatch!(level, simd => bins.fill(simd, grid, sources, stretch));
+            });
+            let frame = Frame { grid, clear, sources, bins };
+            let next = AtomicU32::new(0);
+            for_each(parallel, workers, |_, worker| {
+                // Runs are handed out down the frame, so threads seldom want the same band's lock.
+                loop {
+                    let run = next.fetch_add(1, Ordering::Relaxed);
+                    let (first, row) = (run / grid.rows() * RUN, run % grid.rows());
+                    if first >= grid.columns() {
+                        break;
+                    }
+                    let band = &bands[row as usize];
+                    for column in first..grid.columns().min(first + RUN) {
+                        dispatch!(level, simd => worker.paint_tile(simd, &frame, band, [column, row]));
+                    }
+                }
+            });
+        };
+        match pool {
+            Some(pool) => pool.install(both_stages),
+            None => both_stages(),
+        }
+    }
+}
+
+fn for_each<T: Send>(parallel: bool, items: &mut [T], work: impl Fn(usize, &mut T) + Sync) {
+    if parallel {
+        items.par_iter_mut().with_max_len(1).enumerate().for_each(|(i, item)| work(i, item));
+    } else {
+        items.iter_mut().enumerate().for_each(|(i, item)| work(i, item));
+    }
+}
+
+/// Empties a list and frees its memory for sources of another lifetime: `collect` reuses it.
+fn recycle<'a>(sources: Vec<Source<'_>>) -> Vec<Source<'a>> {
+    sources.into_iter().map_while(|_| None).collect()
+}
+
+#[cfg(all(test, target_arch = "x86_64"))]
+mod tests {
+    use fearless_simd::Simd;
+    use trompe_core::canvas::{Blend, Brush, Rect, TextureId, Upload, Vertex};
+    use trompe_core::{Color, Image};
+
+    use super::*;
+
+    /// Overlapping quads with every filter and blend, with and without art.
+    fn picture(level: Level) -> Vec<u32> {
+        let (texture, clip) = (TextureId(0), Rect::new(3, 1, 190, 90));
+        let art = Image::from_fn(30, 20, |x, y| Color::rgb(x as u8 * 8, y as u8 * 12, 99)).unwrap();
+        let mut painter = Painter { level, ..Painter::new() };
+        painter.textures.upload(&Upload::whole(texture, &art)).unwrap();
+        let mut state = 1u32;
+        let mut random = || {
+            state = state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+            (state >> 8) as f32 / (1 << 24) as f32
+        };
+        let mut list = DrawList::new();
+        for index in 0..60 {
+            let filter = [Filter::Nearest, Filter::Bilinear][index % 2];
+            let blend = [Blend::Alpha, Blend::Additive][usize::from(index % 7 == 0)];
+            let opaque = index % 3 == 0 && blend == Blend::Alpha;
+            let corners = [(); 4].map(|()| Vertex {
+                position: [random() * 220.0 - 10.0, random() * 120.0 - 10.0],
+                uv: if index % 5 == 0 { [0.5; 2] } else { [random(), random()] },
+                color: [(random() * 255.0) as u8, 200, 250, if opaque { 255 } else { 90 }],
+                inv_w: random() + 0.1,
+                fog: random() / 2.0,
+            });
+            let brush = Brush { texture, filter, blend, clip, fog_color: [9, 99, 199] };
+            list.push_polygon(brush, &corners, opaque);
+        }
+        let mut pixels = vec![0; 200 * 100];
+        painter.paint(&list, &mut pixels, [200, 100]).unwrap();
+        pixels
+    }
+
+    /// Runs on as many of the instruction sets as this processor has.
+    #[test]
+    fn instruction_sets_agree() {
+        let best = Level::new();
+        let expected = picture(best);
+        if let Some(avx2) = best.as_avx2() {
+            assert!(picture(avx2.level()) == expected);
+        }
+        // These round a product before they add to it.
+        let unfused = [best.as_sse4_2().map(Simd::level), best.as_sse2().map(Simd::level)];
+        for level in unfused.into_iter().flatten() {
+            let differing = picture(level).iter().zip(&expected).filter(|(a, b)| a != b).count();
+            assert!(differing < expected.len() / 500, "{differing} pixels differ");
+        }
     }
 }

@@ -10,8 +10,10 @@ use crate::texture::MAX_TEXTURE_SIDE;
 
 /// A [`Canvas`] in memory, with perspective and fog. It starts black.
 ///
-/// The picture is the same on any number of threads. A triangle with a corner that is NaN or over
-/// 500,000 pixels from the origin is left out.
+/// The picture is the same on any number of threads, and on any processor with AVX2, AVX-512 or
+/// NEON; on others a few pixels round differently. Corners snap to 1/1024 of a pixel, and textures
+/// may be up to 4096 texels a side. A triangle is left out if a number in it is not finite, an
+/// `inv_w` is not positive or a corner is over 500,000 pixels from the origin.
 ///
 /// ```
 /// use trompe_core::canvas::{Canvas, DrawList};

@@ -1,0 +1,45 @@
+//! What a frame is painted from.
+
+use fearless_simd::{f32x8, prelude::*};
+use trompe_core::canvas::{Batch, Vertex};
+
+use crate::texture::Texture;
+
+/// Corners snap to this many steps in a pixel.
+pub(crate) const SUBPIXELS: f32 = 1024.0;
+
+/// A batch and its texture.
+pub(crate) struct Source<'a> {
+    pub batch: Batch<'a>,
+    pub texture: &'a Texture,
+}
+
+/// The corners of the triangles (a, b, c) and (a, c, d). A lone triangle repeats c.
+pub(crate) type Corners<'a> = [&'a Vertex; 4];
+
+impl<'a> Source<'a> {
+    /// Whether this triangle and the next are neighbours in a fan, and equally opaque.
+    #[inline(always)]
+    pub fn starts_pair(&self, triangle: usize) -> bool {
+        let Batch { triangles, opaque, .. } = self.batch;
+        matches!(triangles.get(triangle..triangle + 2), Some([first, second])
+            if first[0] == second[0] && first[2] == second[1]
+                && opaque[triangle] == opaque[triangle + 1])
+    }
+
+    /// The corners of a triangle, or of the pair that it starts.
+    #[inline(always)]
+    pub fn corners(&self, triangle: usize, pair: bool) -> Corners<'a> {
+        let Batch { triangles, vertices, .. } = self.batch;
+        let [a, b, c] = triangles[triangle];
+        let d = triangles[triangle + usize::from(pair)][2];
+        [&vertices[a as usize], &vertices[b as usize], &vertices[c as usize], &vertices[d as usize]]
+    }
+}
+
+/// The four x and then the four y, in whole subpixels.
+#[inline(always)]
+pub(crate) fn snap<S: Simd>(simd: S, [a, b, c, d]: Corners<'_>) -> f32x8<S> {
+    let ([ax, ay], [bx, by], [cx, cy], [dx, dy]) = (a.position, b.position, c.position, d.position);
+    (f32x8::simd_from(simd, [ax, bx, cx, dx, ay, by, cy, dy]) * SUBPIXELS).round_ties_even()
+}
