@@ -5,7 +5,7 @@ use trompe_core::glam::{IVec2, Vec2, ivec2};
 
 use super::TiledMap;
 use super::art::{Painter, Pose, over, pixels};
-use super::document::{Content, Layer};
+use super::document::{Content, Gid, Layer};
 use crate::error::Fault;
 use crate::limits;
 
@@ -51,7 +51,7 @@ fn stamps(
     margin: Vec2,
     painter: &mut Painter,
 ) -> Result<Vec<Option<(IVec2, Image)>>, Fault> {
-    let stamp = |gid: super::document::Gid| {
+    let stamp = |gid: Gid| {
         if gid.id() == 0 {
             return Ok(None);
         }

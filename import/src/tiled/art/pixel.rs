@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use trompe_core::glam::{UVec3, Vec4};
+use trompe_core::glam::{U64Vec4, UVec3, Vec4};
 use trompe_core::{Color, Image};
 
 pub(crate) type Pixel = [u8; 4];
@@ -65,9 +65,14 @@ pub(crate) fn tinted(pixel: Pixel, tint: Vec4) -> Pixel {
 /// The mean colour of the solid pixels, or black if there is none.
 pub(crate) fn mean(image: &Image) -> Color {
     let solid = pixels(image).iter().filter(|&&pixel| is_solid(pixel));
-    let sum: trompe_core::glam::U64Vec4 = solid.map(|&p| channels(p).extend(1).as_u64vec4()).sum();
+    let sum: U64Vec4 = solid.map(|&p| channels(p).extend(1).as_u64vec4()).sum();
     let mean = (sum + sum.w / 2) / sum.w.max(1);
     Color::rgb(mean.x as u8, mean.y as u8, mean.z as u8)
+}
+
+/// The pixels of `image`, made opaque by spreading its solid part over the rest.
+pub(crate) fn solidified(image: &Image) -> Vec<Pixel> {
+    filled(image, is_solid).into_iter().map(|[r, g, b, _]| [r, g, b, 255]).collect()
 }
 
 /// The pixels of `image`, where each that is not `kept` has the colour of the nearest that is. A

@@ -7,7 +7,7 @@ use trompe_core::glam::{IVec2, Vec2, Vec4};
 use trompe_core::{Color, Image};
 
 use super::{Gid, Object, Properties, Reader};
-use crate::error::Fault;
+use crate::error::{Fault, quoted};
 use crate::limits;
 use crate::tiled::syntax::{Cells, Node};
 
@@ -47,6 +47,11 @@ impl Layer {
     /// The name after those of its groups, with slashes between.
     pub fn path(&self) -> String {
         self.names.join("/")
+    }
+
+    /// Puts the layer's name before the cause.
+    pub fn blame(&self, fault: Fault) -> Fault {
+        fault.within(format!("layer {}", quoted(&self.path())))
     }
 
     pub fn cells(&self) -> Option<&Cells> {

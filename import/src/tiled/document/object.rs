@@ -205,7 +205,7 @@ fn shape(object: &Node, cell: Vec2) -> Result<Option<Shape>, Fault> {
         };
         node.get("points").unwrap_or_default().split_whitespace().map(point).collect()
     };
-    let shapes = object.children.iter().filter_map(|node| match node.name.as_str() {
+    let mut shapes = object.children.iter().filter_map(|node| match node.name.as_str() {
         "point" => Some(Ok(Shape::Point)),
         "ellipse" => Some(Ok(Shape::Ellipse)),
         "capsule" => Some(Ok(Shape::Capsule)),
@@ -214,7 +214,7 @@ fn shape(object: &Node, cell: Vec2) -> Result<Option<Shape>, Fault> {
         "text" => Some(Ok(Shape::Text(node.text.as_str().into()))),
         _ => None,
     });
-    { shapes }.next().transpose()
+    shapes.next().transpose()
 }
 
 impl Reader<'_, '_> {

@@ -88,7 +88,8 @@ impl Tile<'_> {
 
     /// The tile and the milliseconds of each frame. There is always one.
     pub fn frames(self) -> Vec<(Self, u32)> {
-        let frame = |&(id, duration): &(u32, u32)| Some((self.set.tile(id)?, duration.max(1)));
+        let frame =
+            |&(id, duration): &(u32, u32)| Some((self.set.tile(id)?, duration.clamp(1, 3_600_000)));
         let frames: Vec<_> = self.details.frames.iter().filter_map(frame).collect();
         if frames.is_empty() { vec![(self, 1)] } else { frames }
     }

@@ -81,22 +81,32 @@ fn is_art(layer: &Layer) -> bool {
 
 /// A tile's own marks, which matter only on a layer that lies flat.
 pub(super) fn tile(tile: Tile<'_>, layer: Option<Meaning>) -> Option<Guess> {
-    let by_class = meaning(&tile.details.class).and_then(|(meaning, word)| {
-        matches!(meaning, Meaning::Wall | Meaning::Solid | Meaning::Mask)
-            .then_some((true, Reason::Name(word)))
-    });
-    let by_shapes = (!tile.details.shapes.is_empty()).then_some((true, Reason::Shapes));
-    let (blocks, reason) = mark(&tile.details.properties).or(by_class).or(by_shapes)?;
-    let is_wet = || layer == Some(Meaning::Water) || looks_like_water(tile);
-    (blocks && layer != Some(Meaning::Open))
-        .then(|| (if is_wet() { wet() } else { SOLID_HEIGHT.into() }, reason))
+    let reason = tile_mark(tile).filter(|_| layer != Some(Meaning::Open))?;
+    let is_wet = layer == Some(Meaning::Water) || looks_like_water(tile);
+    Some((if is_wet { wet() } else { SOLID_HEIGHT.into() }, reason))
+}
+
+pub(super) fn is_marked(tile: Tile<'_>) -> bool {
+    tile_mark(tile).is_some()
+}
+
+/// What says that a tile is in the way, if anything does.
+fn tile_mark(tile: Tile<'_>) -> Option<Reason> {
+    let by_class = || match meaning(&tile.details.class)? {
+        (Meaning::Wall | Meaning::Solid | Meaning::Mask, word) => Some(Reason::Name(word)),
+        _ => None,
+    };
+    match mark(&tile.details.properties) {
+        Some((blocks, reason)) => blocks.then_some(reason),
+        None => by_class().or((!tile.details.shapes.is_empty()).then_some(Reason::Shapes)),
+    }
 }
 
 /// Whether a shape's own name, class or properties say that it is in the way.
 pub(super) fn shape(object: &Object) -> Option<(bool, Reason)> {
-    let by_name = [object.class(), object.name()].into_iter().filter_map(meaning);
+    let mut by_name = [object.class(), object.name()].into_iter().filter_map(meaning);
     mark(object.properties()).or_else(|| {
-        { by_name }.find_map(|(meaning, word)| match meaning {
+        by_name.find_map(|(meaning, word)| match meaning {
             Meaning::Mask | Meaning::Wall | Meaning::Solid => Some((true, Reason::Name(word))),
             Meaning::Marker | Meaning::Open => Some((false, Reason::Name(word))),
             _ => None,
@@ -112,19 +122,19 @@ fn wet() -> Rule {
 fn looks_like_water(tile: Tile<'_>) -> bool {
     tile.image.crop(tile.part).is_ok_and(|art| {
         let [r, g, b, _] = <[u8; 4]>::from(mean(&art)).map(i32::from);
-        b > r + 70 && b + 10 > g && b > 150
+        b > r + 70 && g > r + 30 && g > 100 && b + 10 > g
     })
 }
 
 /// Whether `properties` say that something blocks the way, or that it does not.
-fn mark(properties: &Properties) -> Option<(bool, Reason)> {
+pub(super) fn mark(properties: &Properties) -> Option<(bool, Reason)> {
     let marks = SOLID_MARKS
         .map(|name| (name, true))
         .into_iter()
         .chain(OPEN_MARKS.map(|name| (name, false)));
     // A `wall` that is a number names side art.
-    let marks = marks.filter(|&(name, _)| name != "wall" || properties.number(name).is_none());
-    { marks }.find_map(|(name, sense)| {
+    let mut marks = marks.filter(|&(name, _)| name != "wall" || properties.number(name).is_none());
+    marks.find_map(|(name, sense)| {
         Some((properties.flag(name)? == sense, Reason::Mark(name.to_owned())))
     })
 }

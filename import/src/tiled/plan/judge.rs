@@ -1,9 +1,11 @@
 //! Weighs rules, properties and guesses, in that order.
 
-use super::guess::{self, Guess, SOLID_HEIGHT, WALL_HEIGHT};
+use std::collections::BTreeSet;
+
+use super::guess::{self, Guess, PROP_HEIGHT, SOLID_HEIGHT, WALL_HEIGHT};
 use super::words::Meaning;
-use super::{Reason, Verdict};
-use crate::error::{Fault, quoted};
+use super::{Reason, Verdict, litter};
+use crate::error::Fault;
 use crate::tiled::document::{Gid, Layer, Object, Properties, Shape};
 use crate::tiled::rules::Target;
 use crate::tiled::{Role, Rule, Rules, TiledMap};
@@ -24,7 +26,12 @@ pub(crate) struct Decision {
 impl Decision {
     pub fn verdict(&self) -> Verdict {
         let height = matches!(self.role, Role::Solid | Role::Over).then_some(self.height);
-        Verdict { role: self.role, height, reason: self.reason.clone() }
+        Verdict { role: self.role, height, blocks: self.blocks(), reason: self.reason.clone() }
+    }
+
+    pub fn blocks(&self) -> bool {
+        self.role != Role::Hidden
+            && self.rule.blocks.unwrap_or(matches!(self.role, Role::Solid | Role::Mask))
     }
 }
 
@@ -42,6 +49,10 @@ pub(crate) struct Judge<'a> {
     is_lowest: bool,
     /// Whether some shapes are named as obstacles, which says that the other named ones are not.
     names_obstacles: bool,
+    /// Whether most tiles are marked as solid, which says that the others are not.
+    marks_tiles: bool,
+    /// The tiles that lie flat although the layer holds props.
+    litter: BTreeSet<u32>,
     over_height: f32,
 }
 
@@ -55,12 +66,23 @@ impl<'a> Judge<'a> {
     /// One for each layer that is built.
     pub fn all(map: &'a TiledMap, rules: &'a Rules) -> Result<Vec<Self>, Fault> {
         let layers = map.layers.iter().filter(|layer| !rules.bare || layer.cells().is_some());
-        let new = |layer| Self::new(map, rules, layer).map_err(|fault| in_layer(fault, layer));
+        let new = |layer| Self::new(map, rules, layer).map_err(|fault| layer.blame(fault));
         let mut judges: Vec<Self> = layers.map(new).collect::<Result<_, _>>()?;
         // A roof has to clear the walls, and the player.
         let solids = judges.iter().map(Self::whole).filter(|whole| whole.role == Role::Solid);
         let over_height = solids.map(|whole| whole.height).fold(WALL_HEIGHT, f32::max);
-        judges.iter_mut().for_each(|judge| judge.over_height = over_height);
+        let is_masked = judges.iter().any(|judge| judge.whole().role == Role::Mask);
+        for judge in &mut judges {
+            judge.over_height = over_height;
+            // Where the map says what is in the way, a mere prop is not.
+            if let Some((rule, Reason::Name(_))) = &mut judge.guess
+                && is_masked
+                && judge.meaning == Some(Meaning::Prop)
+                && guess::mark(&judge.layer.properties).is_none()
+            {
+                *rule = rule.with_blocking(false);
+            }
+        }
         Ok(judges)
     }
 
@@ -78,16 +100,26 @@ impl<'a> Judge<'a> {
         };
         let lowest = map.layers.iter().find(|layer| layer.visible && layer.objects().is_empty());
         let is_obstacle = |object| matches!(guess::shape(object), Some((true, Reason::Name(_))));
+        let meaning = guess::layer_meaning(layer).map(|(meaning, _)| meaning);
+        let is_marked =
+            |&gid: &Gid| map.tilesets.tile(gid).is_ok_and(|tile| guess::is_marked(tile));
+        let has_props = meaning == Some(Meaning::Prop) && guess::mark(&layer.properties).is_none();
         Ok(Self {
             map,
             layer,
             rules: rules.entries.iter().rev().filter(applies).collect(),
             properties: Settings::read(&layer.properties)?,
-            meaning: guess::layer_meaning(layer).map(|(meaning, _)| meaning),
+            meaning,
             guess: guess::layer(layer),
             restraint,
             is_lowest: lowest.is_some_and(|lowest| std::ptr::eq(lowest, layer)),
             names_obstacles: layer.objects().iter().any(is_obstacle),
+            marks_tiles: 2 * layer.gids().filter(is_marked).count() > layer.gids().count(),
+            litter: if has_props {
+                litter::flat_tiles(layer, &map.tilesets)
+            } else {
+                BTreeSet::new()
+            },
             over_height: WALL_HEIGHT,
         })
     }
@@ -97,7 +129,8 @@ impl<'a> Judge<'a> {
         let mut whole =
             self.decide(None, Settings::default(), self.layer.visible, || self.guess.clone());
         let has_art = self.layer.objects().iter().all(|object| object.gid.is_some());
-        if whole.role == Role::Solid && whole.reason.is_guess() && !has_art {
+        let has_props = self.meaning == Some(Meaning::Prop);
+        if whole.role == Role::Solid && whole.reason.is_guess() && !has_art && !has_props {
             whole.role = Role::Mask;
         }
         whole
@@ -105,7 +138,7 @@ impl<'a> Judge<'a> {
 
     pub fn tile(&self, gid: Gid) -> Result<Decision, Fault> {
         let properties = &self.map.tilesets.tile(gid)?.details.properties;
-        let place = |fault: Fault| in_layer(fault.within(format!("tile {}", gid.id())), self.layer);
+        let place = |fault: Fault| self.layer.blame(fault.within(format!("tile {}", gid.id())));
         self.art(gid, Settings::read(properties).map_err(place)?, self.layer.visible)
     }
 
@@ -115,7 +148,7 @@ impl<'a> Judge<'a> {
             return Ok(self.marker());
         }
         let place =
-            |fault: Fault| in_layer(fault.within(format!("object {}", object.id())), self.layer);
+            |fault: Fault| self.layer.blame(fault.within(format!("object {}", object.id())));
         let own = Settings::read(object.properties()).map_err(place)?;
         if let Some(gid) = object.gid {
             return self.art(gid, own, self.layer.visible && object.is_visible());
@@ -155,6 +188,17 @@ impl<'a> Judge<'a> {
     fn art(&self, gid: Gid, own: Settings, visible: bool) -> Result<Decision, Fault> {
         let tile = self.map.tilesets.tile(gid)?;
         Ok(self.decide(Some(gid.id()), own, visible, || match &self.guess {
+            Some(_) if self.litter.contains(&gid.id()) && !guess::is_marked(tile) => {
+                Some((Role::Floor.into(), Reason::Litter))
+            }
+            Some((rule, Reason::Name(_)))
+                if rule.height.is_some() && self.marks_tiles && !guess::is_marked(tile) =>
+            {
+                Some((Rule::from(PROP_HEIGHT).with_blocking(false), Reason::Unlike))
+            }
+            Some((rule, _)) if rule.blocks == Some(false) && guess::is_marked(tile) => {
+                guess::tile(tile, self.meaning)
+            }
             Some((rule, _)) if *rule != Role::Floor.into() => self.guess.clone(),
             // A hidden layer is no more than a draft, unless the layer itself is marked.
             _ if !visible => None,
@@ -233,8 +277,4 @@ impl Settings {
         }
         Ok(settings)
     }
-}
-
-fn in_layer(fault: Fault, layer: &Layer) -> Fault {
-    fault.within(format!("layer {}", quoted(&layer.path())))
 }

@@ -2,6 +2,7 @@
 
 mod guess;
 mod judge;
+mod litter;
 mod report;
 mod words;
 
@@ -55,8 +56,14 @@ pub(super) fn describe(map: &TiledMap, rules: &Rules) -> Result<Plan, Fault> {
             Content::Picture { .. } => LayerKind::Image,
         };
         let mut verdict = whole.verdict();
-        if kind == LayerKind::Objects && whole.role == Role::Floor && drawn.count() == 0 {
-            verdict = Verdict { role: Role::Hidden, height: None, reason: Reason::Marker };
+        let only_markers =
+            followers == 1 && exceptions.iter().all(|(_, v)| v.reason == Reason::Marker);
+        if kind == LayerKind::Objects
+            && (only_markers || whole.role == Role::Floor && drawn.count() == 0)
+        {
+            exceptions.retain(|(_, verdict)| verdict.reason != Reason::Marker);
+            verdict =
+                Verdict { role: Role::Hidden, height: None, blocks: false, reason: Reason::Marker };
         }
         // The layer's own decision counted itself.
         layers.push(LayerPlan {

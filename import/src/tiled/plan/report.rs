@@ -61,6 +61,8 @@ pub struct Verdict {
     pub role: Role,
     /// How high it is in tiles, if it is solid or floats.
     pub height: Option<f32>,
+    /// Whether it stops a walker.
+    pub blocks: bool,
     /// Why.
     pub reason: Reason,
 }
@@ -79,6 +81,10 @@ pub enum Reason {
     Mark(String),
     /// A guess from a tile's collision shapes.
     Shapes,
+    /// A guess from the art: among props, it looks like a road or scattered bits.
+    Litter,
+    /// A guess from the other tiles of its layer, which are marked as solid while it is not.
+    Unlike,
     /// It is hidden in Tiled.
     Hidden,
     /// It is an object that only marks a place for the game.
@@ -94,18 +100,18 @@ pub enum Reason {
 impl Reason {
     /// Whether the role is a guess from a name or a mark.
     pub fn is_guess(&self) -> bool {
-        matches!(self, Self::Name(_) | Self::Mark(_) | Self::Shapes)
+        matches!(self, Self::Name(_) | Self::Mark(_) | Self::Shapes | Self::Litter | Self::Unlike)
     }
 }
 
 impl Plan {
     /// Whether some layer, tile or object is given a height other than 0.
     pub fn raises_anything(&self) -> bool {
-        let verdicts = self.layers.iter().flat_map(|layer| {
+        let mut verdicts = self.layers.iter().flat_map(|layer| {
             let own = layer.is_used.then_some(&layer.verdict);
             own.into_iter().chain(layer.exceptions.iter().map(|(_, verdict)| verdict))
         });
-        { verdicts }.any(|verdict| verdict.height.is_some_and(|height| height != 0.0))
+        verdicts.any(|verdict| verdict.height.is_some_and(|height| height != 0.0))
     }
 
     /// The text of a rules file to start from. It lists every layer and changes nothing until a
@@ -129,7 +135,7 @@ impl Plan {
 
 const HEADING: &str = "\
 # Save this beside the map: level.trompe.toml for level.tmx. Heights are in tiles.
-# Settings: height, base, wall, ramp, facade, blocks, chip,
+# Settings: height, base, wall, ramp, facade, blocks, reflect, chip,
 # and role (floor, solid, mask, over, hidden).
 version = 1
 ";
@@ -174,10 +180,14 @@ impl fmt::Display for LayerPlan {
 
 impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.height {
-            Some(height) => write!(f, "{}, height {height} ({})", self.role, self.reason),
-            None => write!(f, "{} ({})", self.role, self.reason),
-        }
+        write!(f, "{}", self.role)?;
+        self.height.iter().try_for_each(|height| write!(f, ", height {height}"))?;
+        let unusual = match (self.role, self.blocks) {
+            (Role::Floor | Role::Over, true) => ", blocking",
+            (Role::Solid | Role::Mask, false) => ", passable",
+            _ => "",
+        };
+        write!(f, "{unusual} ({})", self.reason)
     }
 }
 
@@ -189,6 +199,8 @@ impl fmt::Display for Reason {
             Self::Name(word) => write!(f, "guessed from the word {word:?}"),
             Self::Mark(name) => write!(f, "guessed from the property {name:?}"),
             Self::Shapes => f.write_str("guessed from collision shapes"),
+            Self::Litter => f.write_str("guessed to be a road or scattered bits"),
+            Self::Unlike => f.write_str("guessed from lacking the collision mark of the others"),
             Self::Hidden => f.write_str("hidden in Tiled"),
             Self::Marker => f.write_str("markers for the game"),
             Self::TileHeights => {

@@ -18,6 +18,8 @@ pub(super) struct Cell {
     pub floor: Option<Clip>,
     /// What raised or sank the whole ground, with the art that it had then.
     pub ground: Option<Piece>,
+    /// How much the ground mirrors, out of 255.
+    pub reflect: Option<u8>,
     pub bodies: Vec<Body>,
     /// The part that cannot be walked on although nothing stands there.
     pub barrier: Option<Clip>,
@@ -41,6 +43,11 @@ impl Cell {
         }
         let masked = cell.barrier.clone();
         for Piece { art, form } in pieces.iter().copied() {
+            let is_ground = form.role == Role::Floor || form.is_planted();
+            if is_ground && (form.reflect.is_some() || (cell.reflect.is_some() && art.is_opaque()))
+            {
+                cell.reflect = form.reflect;
+            }
             match form.role {
                 Role::Floor
                     if form.may_be_prop

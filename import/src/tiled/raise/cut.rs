@@ -1,12 +1,14 @@
 //! Cuts tiles, objects and images along the grid, and drops the pieces on their cells.
 
+use std::collections::hash_map::Entry;
+
 use rustc_hash::FxHashMap;
 use trompe_core::Image;
 use trompe_core::canvas::Rect;
 use trompe_core::glam::{Affine2, IVec2, UVec2, Vec2, Vec4, ivec2, uvec2};
 
 use super::heap::Heaps;
-use super::in_layer;
+
 use super::piece::{Form, Height, Piece};
 use crate::error::Fault;
 use crate::tiled::art::{Clip, Painter, Pose, Region, is_solid, pixels};
@@ -39,10 +41,7 @@ impl<'a> Cutter<'a> {
                     let decision = (gid.id() != 0).then(|| self.judge.tile(gid)).transpose()?;
                     let cuttings = decision.map(|decision| self.tile(gid, &decision, pose, false));
                     palette.push(
-                        cuttings
-                            .transpose()
-                            .map_err(|f| in_layer(f, self.judge))?
-                            .unwrap_or_default(),
+                        cuttings.transpose().map_err(|f| layer.blame(f))?.unwrap_or_default(),
                     );
                 }
                 let mut tiles = cells.tiles(self.map.backwards);
@@ -55,11 +54,11 @@ impl<'a> Cutter<'a> {
                 }
                 objects.into_iter().try_for_each(|object| {
                     let decision = self.judge.object(object)?;
-                    self.object(object, &decision).map_err(|fault| in_layer(fault, self.judge))
+                    self.object(object, &decision).map_err(|fault| layer.blame(fault))
                 })
             }
             Content::Picture { image: Some(image), repeats } => {
-                self.picture(image, *repeats).map_err(|fault| in_layer(fault, self.judge))
+                self.picture(image, *repeats).map_err(|fault| layer.blame(fault))
             }
             Content::Picture { image: None, .. } => Ok(()),
         }
@@ -193,12 +192,12 @@ impl<'a> Cutter<'a> {
             cells(self.map, [pick(IVec2::ZERO, offset), pick(IVec2::MAX, offset + size - 1)], true)
         {
             let corner = wrap(self.corner(at) - offset);
-            if !known.contains_key(&corner) {
+            if let Entry::Vacant(new) = known.entry(corner) {
                 let pixel = |at: UVec2| pose.pixel(wrap(corner + at.as_ivec2()), tint);
                 let art = Clip::from(self.painter.draw(self.map.tile_size, pixel)?);
                 let piece =
                     (!art.is_blank()).then(|| self.heaps.number(Piece { art, form: form.clone() }));
-                known.insert(corner, piece.map(|piece| (IVec2::ZERO, piece)));
+                new.insert(piece.map(|piece| (IVec2::ZERO, piece)));
             }
             self.drop_all(at, known[&corner].as_slice())?;
         }
@@ -225,7 +224,8 @@ impl<'a> Cutter<'a> {
             base: rule.base.filter(|_| role == Role::Solid).map(Height),
             ramp: rule.ramp.filter(|_| role == Role::Solid).map(|toward| step(toward, flips)),
             facade: rule.facade.filter(|_| role == Role::Solid).unwrap_or(0),
-            blocks: rule.blocks.unwrap_or(matches!(role, Role::Solid | Role::Mask)),
+            blocks: decision.blocks(),
+            reflect: rule.reflect.map(|share| (share * 255.0).round() as u8),
             opacity: if is_raised { (self.judge.layer.tint.w * 255.0).round() as u8 } else { 255 },
             wall,
             front: None,

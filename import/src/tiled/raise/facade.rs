@@ -11,6 +11,8 @@
 //!         door                     eaves          door
 //! ```
 
+use std::collections::hash_map::Entry;
+
 use rustc_hash::FxHashMap;
 use trompe_core::glam::uvec2;
 
@@ -18,7 +20,7 @@ use super::cell::lay;
 use super::heap::Heaps;
 use super::piece::{Form, Height, Piece};
 use crate::error::Fault;
-use crate::tiled::art::{Clip, Painter, filled, is_solid, mean, pixels};
+use crate::tiled::art::{Clip, Painter, mean, pixels, solidified};
 use crate::tiled::{Role, TiledMap};
 
 /// A cell that is part of a building.
@@ -41,8 +43,8 @@ pub(super) fn fold(map: &TiledMap, heaps: &mut Heaps, painter: &mut Painter) -> 
         let cells: Vec<(usize, u32)> =
             heaps.cells.iter().copied().enumerate().skip(column).step_by(width).collect();
         for &(_, heap) in &cells {
-            if !parts.contains_key(&heap) {
-                parts.insert(heap, part(heaps, heap, painter)?);
+            if let Entry::Vacant(new) = parts.entry(heap) {
+                new.insert(part(heaps, heap, painter)?);
             }
         }
         let rows = |heap: u32| parts[&heap].as_ref().map(|part| part.piece.form.facade);
@@ -116,9 +118,7 @@ fn building(run: &[&Part], painter: &mut Painter) -> Result<Vec<Piece>, Fault> {
         let mut art = roof.get(source).map_or(&plain, |part| &part.piece.art).clone();
         // Only the far edge of a roof can keep its outline: the rest has the front to carry.
         if row > 0 && !art.fills_cell() || row + 1 == run.len() {
-            art = painter.map(&art, |image| {
-                filled(image, is_solid).into_iter().map(|[r, g, b, _]| [r, g, b, 255]).collect()
-            })?;
+            art = painter.map(&art, solidified)?;
         }
         let front = (row + 1 == run.len()).then(|| wall.clone());
         Ok(Piece { art, form: Form { height, front, ..form.clone() } })

@@ -11,12 +11,12 @@ mod heap;
 mod piece;
 mod slabs;
 
-use trompe_core::{Scene, Stack, TileWorld};
+use trompe_core::{Mirror, Scene, Stack, TileWorld};
 
 use super::art::Painter;
 use super::plan::Judge;
 use super::{Rules, TiledMap};
-use crate::error::{Fault, quoted};
+use crate::error::Fault;
 use crate::limits;
 use cell::Cell;
 use cut::Cutter;
@@ -64,10 +64,7 @@ pub(super) fn scene(
     if let Some(color) = map.background.filter(|_| !rules.bare) {
         scene.set_background(color.with_alpha(255));
     }
+    scene.set_mirror(mason.mirror.map(|height| Mirror::new(height, 0.0)).transpose()?);
     progress(1.0);
     Ok(scene)
-}
-
-fn in_layer(fault: Fault, judge: &Judge<'_>) -> Fault {
-    fault.within(format!("layer {}", quoted(&judge.layer.path())))
 }

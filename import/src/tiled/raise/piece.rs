@@ -24,6 +24,8 @@ pub(super) struct Form {
     pub ramp: Option<IVec2>,
     pub facade: u32,
     pub blocks: bool,
+    /// How much it mirrors, out of 255.
+    pub reflect: Option<u8>,
     /// The layer's opacity, for what is raised. What lies flat has it in its art.
     pub opacity: u8,
     pub wall: Option<Clip>,

@@ -3,13 +3,13 @@
 use rustc_hash::FxHashMap;
 use trompe_core::canvas::Filter;
 use trompe_core::glam::{UVec2, Vec2, vec2};
-use trompe_core::{Color, Footprint, Image, Material, Slab, Stack};
+use trompe_core::{Animation, Color, Footprint, Image, Material, Slab, Stack};
 
 use super::cell::{Body, Cell};
 use super::piece::{Form, Piece};
 use crate::Role;
 use crate::error::Fault;
-use crate::tiled::art::{Clip, Painter, filled, is_solid, mean, outline, pixels};
+use crate::tiled::art::{Clip, Painter, filled, mean, outline, pixels, solidified};
 use crate::tiled::plan::SOLID_HEIGHT;
 
 /// Tiles up to this size are pixel art, which filtering would smear.
@@ -23,6 +23,9 @@ const FRONT_DEPTH: f32 = 1.0 / 64.0;
 
 pub(super) struct Mason {
     filter: Filter,
+    bare: bool,
+    /// The height of the first floor that reflects.
+    pub mirror: Option<f32>,
     outlines: FxHashMap<Image, Option<Footprint>>,
 }
 
@@ -30,16 +33,26 @@ impl Mason {
     pub fn new(tile_size: UVec2, bare: bool) -> Self {
         let is_sharp = bare || tile_size.max_element() <= PIXEL_ART;
         let filter = if is_sharp { Filter::Nearest } else { Filter::Bilinear };
-        Self { filter, outlines: FxHashMap::default() }
+        Self { filter, bare, mirror: None, outlines: FxHashMap::default() }
     }
 
     pub fn stack(&mut self, cell: Cell, painter: &mut Painter) -> Result<Stack, Fault> {
         let mut slabs = Vec::new();
         let ground_height = cell.ground_height();
-        match (&cell.floor, &cell.ground) {
-            (Some(floor), None) => slabs.push(Slab::ground(0.0, self.cutout(floor, painter)?)),
-            (Some(floor), Some(ground)) => self.add_ground(floor, ground, &mut slabs, painter)?,
-            (None, _) => {}
+        if let Some(floor) = &cell.floor {
+            let mut top = if ground_height > 0.0 {
+                self.opaque(floor, painter)?
+            } else {
+                self.cutout(floor, painter)?
+            };
+            if let Some(share) = cell.reflect {
+                top = top.with_reflectivity(f32::from(share) / 255.0)?;
+                self.mirror = self.mirror.or((share > 0).then_some(ground_height));
+            }
+            match &cell.ground {
+                Some(ground) => self.add_ground(floor, top, ground, &mut slabs, painter)?,
+                None => slabs.push(Slab::ground(0.0, top)),
+            }
         }
         for body in &cell.bodies {
             slabs.extend(self.body(body, ground_height, painter)?);
@@ -54,11 +67,12 @@ impl Mason {
     fn add_ground(
         &mut self,
         floor: &Clip,
+        top: Material,
         Piece { art, form }: &Piece,
         slabs: &mut Vec<Slab>,
         painter: &mut Painter,
     ) -> Result<(), Fault> {
-        let (top, high) = (self.opaque(floor, painter)?, form.height.0);
+        let high = form.height.0;
         let mut slab = match form.ramp {
             Some(toward) => {
                 let low = form.base.map_or(0.0, |base| base.0);
@@ -92,11 +106,14 @@ impl Mason {
     ) -> Result<Option<Slab>, Fault> {
         let Body { art, form, color } = body;
         let (top, fade) = (form.height.0, Color::WHITE.with_alpha(form.opacity));
-        let slab = if form.role == Role::Over && (art.frames().len() > 1 || is_haze(art.first())) {
-            Some(Slab::new(top, top, self.cutout(art, painter)?.with_tint(fade)))
-        } else if form.role == Role::Over {
-            let slab = Slab::new(top, top, self.opaque(art, painter)?.with_tint(fade));
-            self.shaped(slab, art)
+        let slab = if form.role == Role::Over {
+            // An outline gives the shadow its shape, but would freeze an animation and harden a cloud.
+            let is_sheer = art.frames().len() > 1 || is_haze(art.first());
+            let look =
+                if is_sheer { self.cutout(art, painter)? } else { self.opaque(art, painter)? };
+            let look = if self.bare { look } else { look.with_cutaway() };
+            let sheet = Slab::new(top, top, look.with_tint(fade));
+            if is_sheer { Some(sheet) } else { self.shaped(sheet, art) }
         } else {
             let bottom = form.base.map_or(ground, |base| base.0).min(top);
             let sides = self.sides(form, *color, painter)?;
@@ -128,10 +145,7 @@ impl Mason {
         if art.is_opaque() {
             return self.material(art);
         }
-        let spread = |image: &Image| {
-            filled(image, is_solid).into_iter().map(|[r, g, b, _]| [r, g, b, 255]).collect()
-        };
-        self.material(&painter.map(art, spread)?)
+        self.material(&painter.map(art, solidified)?)
     }
 
     /// `art` as it is, without the dark fringe that filtering would give its edges.
@@ -143,7 +157,13 @@ impl Mason {
     }
 
     fn material(&self, art: &Clip) -> Result<Material, Fault> {
-        Ok(Material::from(art.first()).with_filter(self.filter))
+        let timed =
+            |(image, milliseconds): &(Image, u32)| (image.clone(), *milliseconds as f32 / 1000.0);
+        let material = match art.frames() {
+            [(still, _)] => Material::from(still),
+            frames => Animation::new(frames.iter().map(timed))?.into(),
+        };
+        Ok(material.with_filter(self.filter))
     }
 }
 

@@ -77,13 +77,14 @@ pub struct Rule {
     pub(crate) ramp: Option<Direction>,
     pub(crate) facade: Option<u32>,
     pub(crate) blocks: Option<bool>,
+    pub(crate) reflect: Option<f32>,
     pub(crate) chip: Option<u16>,
 }
 
 impl Rule {
     /// The names of the settings, in a rules file and as properties.
-    pub(crate) const KEYS: [&str; 8] =
-        ["role", "height", "base", "wall", "ramp", "facade", "blocks", "chip"];
+    pub(crate) const KEYS: [&str; 9] =
+        ["role", "height", "base", "wall", "ramp", "facade", "blocks", "reflect", "chip"];
 
     /// The height of the top, in tiles. Below 0 it digs a pit. Without a role, it makes art solid.
     #[must_use]
@@ -122,6 +123,13 @@ impl Rule {
         Self { blocks: Some(blocks), ..self }
     }
 
+    /// How much the ground mirrors, from 0 to 1. A scene mirrors at one height, which is that of the
+    /// first such cell.
+    #[must_use]
+    pub fn with_reflectivity(self, share: f32) -> Self {
+        Self { reflect: Some(share), ..self }
+    }
+
     /// The terrain chip that [`TiledMap::chips`](crate::TiledMap::chips) reports.
     #[must_use]
     pub fn with_chip(self, chip: u16) -> Self {
@@ -146,6 +154,7 @@ impl Rule {
             ramp: self.ramp.or(weaker.ramp),
             facade: self.facade.or(weaker.facade),
             blocks: self.blocks.or(weaker.blocks),
+            reflect: self.reflect.or(weaker.reflect),
             chip: self.chip.or(weaker.chip),
         }
     }
@@ -168,6 +177,7 @@ impl Rule {
             "ramp" => self.with_ramp(named(&DIRECTIONS, text).map_err(|all| wrong(&all))?),
             "facade" => self.with_facade(whole(MAX_FACADE)?),
             "blocks" => self.with_blocking(parse_flag(text).ok_or_else(|| wrong("true or false"))?),
+            "reflect" => self.with_reflectivity(number()?),
             "chip" => self.with_chip(whole(u16::MAX.into())? as u16),
             _ => {
                 return Err(format!(
@@ -188,6 +198,9 @@ impl Rule {
                     "`{key}` is {value}, but must be from -{most} to {most} tiles"
                 ));
             }
+        }
+        if let Some(share) = self.reflect.filter(|share| !(0.0..=1.0).contains(share)) {
+            return Err(format!("`reflect` is {share}, but must be from 0 to 1"));
         }
         match self.facade {
             Some(rows) if rows > MAX_FACADE => {
