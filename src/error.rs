@@ -14,6 +14,10 @@ pub enum Error {
     /// A value that Trompe cannot work with, or a canvas that failed.
     #[error(transparent)]
     Core(#[from] CoreError),
+    /// A file that is missing, broken or past a limit.
+    #[cfg(feature = "import")]
+    #[error(transparent)]
+    Import(#[from] crate::import::Error),
     /// There is no desktop to put a window on. The text is the platform's.
     #[error("there is no display: {0}")]
     NoDisplay(String),

@@ -1,5 +1,23 @@
 //! A real third dimension for any 2D canvas.
 //!
+//! ```no_run
+//! use trompe::prelude::*;
+//!
+//! # #[cfg(not(feature = "import"))]
+//! # fn main() {}
+//! # #[cfg(feature = "import")]
+//! fn main() -> Result<(), trompe::Error> {
+//!     let scene = trompe::import::tiled("level.tmx")?;
+//!     let mut camera = Camera::top_down(vec3(8.0, 12.0, 8.0), 64.0)?;
+//!     let mut window = Window::open("My game", 960, 720)?;
+//!     while let Some(input) = window.poll() {
+//!         camera.pan(input.arrows() * 5.0 * input.dt());
+//!         window.draw(&scene, &camera)?;
+//!     }
+//!     Ok(())
+//! }
+//! ```
+//!
 //! | Cargo feature | Adds | Default |
 //! |---|---|---|
 //! | `import` | `trompe::import`, which reads maps, images and models | yes |
