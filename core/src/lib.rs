@@ -8,6 +8,8 @@ pub mod canvas;
 pub mod input;
 pub mod order;
 pub mod projection;
+pub mod ray;
+pub mod slide;
 
 mod animation;
 mod color;
@@ -37,6 +39,6 @@ pub use material::Material;
 pub use mesh::{Mesh, MeshBuilder, MeshVertex, Model};
 pub use projection::Camera;
 pub use render::{Frame, Renderer, Stats};
-pub use scene::{Cutaway, Effects, Fog, Handle, Mirror, Scene, Thing};
+pub use scene::{Cutaway, Effects, Face, Fog, Handle, Hit, Mirror, Scene, Target, Thing};
 pub use sprite::Sprite;
 pub use tiles::{Footprint, Slab, Stack, TileWorld};

@@ -1,9 +1,11 @@
 //! Everything that there is to see.
 
 mod handle;
+mod queries;
 mod settings;
 
 pub use handle::{Handle, Thing};
+pub use queries::{Face, Hit, Target};
 pub use settings::{Cutaway, Effects, Fog, Mirror};
 
 use crate::error::in_range;

@@ -3,7 +3,9 @@
 mod footprint;
 mod heights;
 mod palette;
+mod queries;
 mod slab;
+mod solid;
 mod stack;
 mod wall;
 mod world;

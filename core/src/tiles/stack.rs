@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use glam::{IVec2, Vec2, Vec4, ivec2, vec3a};
 
+use super::solid::Solids;
 use super::wall::{Profile, Wall};
 use super::{Footprint, Slab};
 use crate::error::count_in_range;
@@ -45,6 +46,7 @@ struct Shape {
     inner: Bsp,
     /// The walls on each side of the cell. The neighbour decides how much of them shows.
     outer: [Vec<Wall>; 4],
+    solids: Solids,
     fingerprint: u64,
 }
 
@@ -69,7 +71,8 @@ impl Stack {
         let art = |slab: &Slab| [slab.top_art.clone(), slab.side_material()];
         let materials = slabs.iter().flat_map(art).collect();
         let fingerprint = slabs.iter().fold(0, |earlier, slab| fingerprint::of((earlier, slab)));
-        let mut shape = Shape { slabs, ground, materials, fingerprint, ..Shape::default() };
+        let solids = Solids::new(&slabs);
+        let mut shape = Shape { slabs, ground, materials, solids, fingerprint, ..Shape::default() };
         let mut inner = Faces::default();
         for index in 0..shape.slabs.len() {
             if !shape.slabs[index].is_visible() {
@@ -101,6 +104,11 @@ impl Stack {
         self.0.fingerprint
     }
 
+    #[inline]
+    pub(super) fn solids(&self) -> &Solids {
+        &self.0.solids
+    }
+
     /// The lowest and the highest visible point, not counting walls that reach down to a neighbour.
     pub(super) fn height_range(&self) -> [f32; 2] {
         let visible = self.slabs().iter().filter(|slab| slab.is_visible());
@@ -120,33 +128,59 @@ impl Stack {
         mut emit: impl FnMut(Facet<'_>),
     ) {
         let shape = &*self.0;
-        let faces = shape.inner.faces();
-        shape.inner.walk(eye, trail, |index| {
-            let face = faces.list[index];
-            if face.plane.faces(eye) {
-                let material = &shape.materials[face.material as usize];
-                emit(Facet { corners: faces.corners(face), plane: face.plane, material });
-            }
-        });
-
+        shape.inner.walk(eye, trail, |index| shape.inner_face(index, eye, |_, facet| emit(facet)));
         // An outer wall that faces the eye has the whole cell behind it, so it comes last.
-        for (side, walls) in shape.outer.iter().enumerate() {
+        shape.outer_faces(neighbour, eye, |_, facet| emit(facet));
+    }
+
+    /// The same faces, each with the index of its slab. Only those in one plane are in order.
+    #[inline]
+    pub(super) fn unordered_faces<'a>(
+        &'a self,
+        neighbour: impl Fn(IVec2) -> &'a Stack,
+        eye: Vec4,
+        mut emit: impl FnMut(usize, Facet<'_>),
+    ) {
+        let shape = &*self.0;
+        (0..shape.inner.faces().list.len())
+            .for_each(|index| shape.inner_face(index, eye, &mut emit));
+        shape.outer_faces(neighbour, eye, emit);
+    }
+}
+
+impl Shape {
+    #[inline]
+    fn inner_face(&self, index: usize, eye: Vec4, emit: impl FnOnce(usize, Facet<'_>)) {
+        let face = self.inner.faces().list[index];
+        if face.plane.faces(eye) {
+            let corners = self.inner.faces().corners(face);
+            let material = &self.materials[face.material as usize];
+            emit(face.rank as usize, Facet { corners, plane: face.plane, material });
+        }
+    }
+
+    #[inline]
+    fn outer_faces<'a>(
+        &self,
+        neighbour: impl Fn(IVec2) -> &'a Stack,
+        eye: Vec4,
+        mut emit: impl FnMut(usize, Facet<'_>),
+    ) {
+        for (side, walls) in self.outer.iter().enumerate() {
             if !walls.first().is_some_and(|wall| wall.plane.faces(eye)) {
                 continue;
             }
             let beside = &*neighbour(NEIGHBOURS[side]).0;
             for wall in walls {
-                let Some((floors, top)) = shape.exposed_part(wall, side, beside) else { continue };
-                let material = &shape.materials[2 * wall.slab + 1];
+                let Some((floors, top)) = self.exposed_part(wall, side, beside) else { continue };
+                let material = &self.materials[2 * wall.slab + 1];
                 wall.build(floors, top, |corners| {
-                    emit(Facet { corners, plane: wall.plane, material })
+                    emit(wall.slab, Facet { corners, plane: wall.plane, material })
                 });
             }
         }
     }
-}
 
-impl Shape {
     #[inline]
     fn ground(&self) -> Option<&Slab> {
         self.ground.map(|index| &self.slabs[index])

@@ -103,7 +103,7 @@ impl TileWorld {
     }
 
     #[inline]
-    fn stack_at(&self, cell: UVec2) -> &Stack {
+    pub(super) fn stack_at(&self, cell: UVec2) -> &Stack {
         self.palette.stack(index_at(&self.cells, self.size, cell))
     }
 
