@@ -150,6 +150,7 @@ impl MeshBuilder {
             polygons,
             edges: OnceLock::new(),
             proxy: OnceLock::new(),
+            fans: OnceLock::new(),
         };
         Ok(Mesh { shape: Arc::new(shape), two_sided: false })
     }

@@ -5,6 +5,7 @@ mod convex;
 mod edges;
 mod model;
 mod proxy;
+mod queries;
 mod shapes;
 
 pub use builder::{MeshBuilder, MeshVertex};
@@ -57,6 +58,7 @@ pub(crate) struct Shape {
     polygons: Faces,
     edges: OnceLock<Edges>,
     proxy: OnceLock<Faces>,
+    fans: OnceLock<Option<queries::Fans>>,
 }
 
 impl Mesh {

@@ -26,6 +26,7 @@ pub struct Model {
     /// The width of its lines in pixels, if it is drawn as lines.
     pub(crate) wireframe: Option<f32>,
     shadow: bool,
+    solid: bool,
 }
 
 impl Model {
@@ -35,7 +36,8 @@ impl Model {
     /// A coordinate is NaN or past a million.
     pub fn new(mesh: &Mesh, position: Vec3) -> Result<Self, Error> {
         let (transform, tint) = (Affine3A::IDENTITY, Color::WHITE);
-        let mut model = Self { mesh: mesh.clone(), transform, tint, wireframe: None, shadow: true };
+        let (mesh, wireframe) = (mesh.clone(), None);
+        let mut model = Self { mesh, transform, tint, wireframe, shadow: true, solid: true };
         model.set_position(position)?;
         Ok(model)
     }
@@ -58,6 +60,18 @@ impl Model {
     #[must_use]
     pub fn with_shadow(self, shadow: bool) -> Self {
         Self { shadow, ..self }
+    }
+
+    /// Lets bodies and [lines of sight](crate::Scene::line_of_sight) through: a pickup, or the figure
+    /// of a [`Mover`](crate::slide::Mover), which would otherwise stand in its own way.
+    #[must_use]
+    pub fn passable(self) -> Self {
+        Self { solid: false, ..self }
+    }
+
+    /// Whether it stops bodies, as all but a [`passable`](Self::passable) model do.
+    pub fn is_solid(&self) -> bool {
+        self.solid
     }
 
     /// The mesh.

@@ -16,7 +16,7 @@ pub(crate) enum Sought {
     Ground,
 }
 
-/// Where a ray meets a face of a grid world.
+/// Where a ray meets a face in a scene.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct FaceHit {
     pub distance: f32,
@@ -39,20 +39,19 @@ impl Sought {
 }
 
 impl Ray {
-    /// Where the ray meets the front of a convex face that is measured from `corner_of_cell`.
+    /// Where the ray meets the front of a convex face that is measured from `anchor`.
     ///
     /// Such faces were cut and trimmed one by one, and share no corners that an exact test could
     /// rely on. Each is taken a hair wider instead, as seen along the ray.
     #[inline]
     pub(crate) fn hit_facet(
         &self,
-        corner_of_cell: DVec3,
+        anchor: DVec3,
         facet: Facet<'_>,
         solid: bool,
         sought: Sought,
     ) -> Option<FaceHit> {
-        let (origin, direction) =
-            (self.origin.as_dvec3() - corner_of_cell, self.direction.as_dvec3());
+        let (origin, direction) = (self.origin.as_dvec3() - anchor, self.direction.as_dvec3());
         let normal = facet.plane.normal().as_dvec3();
         let closing = -normal.dot(direction);
         let last = facet.corners.last()?.position;

@@ -115,6 +115,12 @@ impl Ray {
         self.origin + self.direction * distance
     }
 
+    /// How far apart rounding can put the hits on two faces that lie in one plane.
+    #[inline]
+    pub(crate) fn blur(&self, distance: f32) -> f32 {
+        8.0 * f32::EPSILON * (distance + self.origin.abs().max_element())
+    }
+
     /// Passes a distance through if it is a number that lies on the ray.
     #[inline]
     fn reaches(&self, distance: f64) -> Option<f32> {

@@ -1,11 +1,12 @@
 //! Everything that there is to see.
 
 mod handle;
+mod hit;
 mod queries;
 mod settings;
 
 pub use handle::{Handle, Thing};
-pub use queries::{Face, Hit, Target};
+pub use hit::{Face, Hit, Target};
 pub use settings::{Cutaway, Effects, Fog, Mirror};
 
 use crate::error::in_range;

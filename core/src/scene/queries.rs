@@ -1,83 +1,18 @@
 //! Asking a scene what is where. The answers come from the faces that are drawn.
 
-use glam::{Vec2, Vec3};
+use glam::{Affine3A, Vec2, Vec3, Vec3A};
 
-use super::Scene;
+use super::{Handle, Hit, Scene, Target};
+use crate::geometry::{Facet, Plane};
 use crate::projection::Projection;
-use crate::ray::{Ray, Sought};
-use crate::slide::{Obstacles, Probe};
-
-/// Where a ray meets a scene.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Hit {
-    /// From the ray's origin.
-    pub distance: f32,
-    /// On the surface.
-    pub point: Vec3,
-    /// Of unit length, on the side that the ray came from.
-    pub normal: Vec3,
-    /// What the surface belongs to.
-    pub target: Target,
-}
-
-/// What a ray hit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Target {
-    /// A slab of the [`TileWorld`](crate::TileWorld). A wall belongs to the cell behind it.
-    #[non_exhaustive]
-    Tile {
-        /// The cell's x.
-        column: u32,
-        /// The cell's z.
-        row: u32,
-        /// The index in the cell's [`Stack::slabs`](crate::Stack::slabs).
-        slab: usize,
-        /// Which of the slab's faces.
-        face: Face,
-    },
-}
-
-/// A face of something in a cell. A slanted wall is named after the way that it most nearly faces.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Face {
-    /// Facing up, level or not.
-    Top,
-    /// Facing down.
-    Bottom,
-    /// Facing −z.
-    North,
-    /// Facing +z.
-    South,
-    /// Facing −x.
-    West,
-    /// Facing +x.
-    East,
-}
-
-impl Hit {
-    pub(crate) fn new(ray: &Ray, distance: f32, normal: Vec3, target: Target) -> Self {
-        Self { distance, point: ray.at(distance), normal, target }
-    }
-}
-
-impl Face {
-    pub(crate) fn toward(normal: Vec3) -> Self {
-        match normal {
-            _ if normal.y > 0.0 => Self::Top,
-            _ if normal.y < 0.0 => Self::Bottom,
-            _ if normal.x > normal.z.abs() => Self::East,
-            _ if -normal.x > normal.z.abs() => Self::West,
-            _ if normal.z > 0.0 => Self::South,
-            _ => Self::North,
-        }
-    }
-}
+use crate::ray::{FaceHit, Ray, Sought};
+use crate::slide::{Contact, Obstacles, Probe};
+use crate::{Model, Sprite};
 
 impl Scene {
     /// The nearest thing that `ray` hits. It passes through barriers, the backs of one-sided faces
-    /// and wholly transparent texels, just as the eye does.
+    /// and wholly transparent texels, just as the eye does. It also misses wireframes, lines and
+    /// corridors. A sprite that turns to the camera turns to the ray.
     ///
     /// ```
     /// use trompe_core::{Color, Scene, Stack, Target, TileWorld, glam::vec3, ray::Ray};
@@ -91,13 +26,21 @@ impl Scene {
     /// # Ok::<(), trompe_core::Error>(())
     /// ```
     pub fn cast(&self, ray: &Ray) -> Option<Hit> {
-        self.nearest(ray, Sought::Visible(self.time))
+        self.cast_where(ray, |_| true)
+    }
+
+    /// Like [`cast`](Self::cast), but passes through whatever `counts` turns down, such as the
+    /// figure of whoever fired.
+    pub fn cast_where(&self, ray: &Ray, counts: impl Fn(Target) -> bool) -> Option<Hit> {
+        let forward = Vec3A::from(ray.direction());
+        let right = forward.cross(Vec3A::Y).normalize_or(Vec3A::X);
+        self.nearest(ray, Sought::Visible(self.time), Some([right, forward.cross(right)]), &counts)
     }
 
     /// What shows at `pixel`, or `None` for the background. The centre of the top left pixel is
     /// (0.5, 0.5), and the distance is from the camera's near plane.
     ///
-    /// Fog, reflections and the cutaway are ignored.
+    /// It finds what [`cast`](Self::cast) would. Fog, reflections and the cutaway are ignored.
     pub fn pick(&self, projection: &Projection, pixel: Vec2) -> Option<Hit> {
         let area = projection.area();
         let within = |at: f32, from: u32, to: u32| (from as f32..to as f32).contains(&at);
@@ -105,35 +48,122 @@ impl Scene {
             return None;
         }
         let ((origin, direction), [near, far]) = (projection.sight(pixel), projection.range());
-        let reach = (far - near) / projection.axes()[2].dot(direction.into());
-        self.cast(&Ray::new(origin, direction).ok()?.with_reach(reach))
+        let [right, down, forward] = projection.axes();
+        let ray = Ray::new(origin, direction).ok()?;
+        let ray = ray.with_reach((far - near) / forward.dot(direction.into()));
+        self.nearest(&ray, Sought::Visible(self.time), Some([right, down]), &|_| true)
     }
 
-    /// Whether nothing that [`cast`](Self::cast) would hit lies between two points. Either may be
-    /// on a surface. A point with a NaN in it sees nothing and is seen by nothing.
+    /// Whether no scenery lies between two points, of which either may be on a surface. Scenery is
+    /// all that [`cast`](Self::cast) would hit but sprites and [passable](Model::passable) models.
+    ///
+    /// A point with a NaN in it sees nothing and is seen by nothing.
     pub fn line_of_sight(&self, from: Vec3, to: Vec3) -> bool {
         let Ok(line) = Ray::between(from, to) else { return from == to && from.is_finite() };
         let spare = grace(from).max(grace(to));
-        let inner = Ray::new(line.at(spare), line.direction());
-        inner.is_ok_and(|ray| self.cast(&ray.with_reach(line.reach() - 2.0 * spare)).is_none())
+        let Ok(inner) = Ray::new(line.at(spare), line.direction()) else { return false };
+        let is_scenery = |target| match target {
+            Target::Model { model, .. } => self.get(model).is_some_and(Model::is_solid),
+            _ => true,
+        };
+        let inner = inner.with_reach(line.reach() - 2.0 * spare);
+        self.nearest(&inner, Sought::Visible(self.time), None, &is_scenery).is_none()
     }
 
-    /// The height of the nearest surface at or below `point` that is both drawn and solid.
+    /// The height of the nearest solid surface at or below `point`. Barriers do not count.
     ///
     /// It looks down from `point`, so that one under a bridge finds the river bed. There is no
     /// answer over a void, from inside the ground, or if a coordinate is NaN.
     pub fn ground_height(&self, point: Vec3) -> Option<f32> {
         let down = Ray::new(point + Vec3::Y * grace(point), Vec3::NEG_Y).ok()?;
-        let rough = self.nearest(&down, Sought::Ground)?;
+        let rough = self.nearest(&down, Sought::Ground, None, &|_| true)?;
         // A second ray, from close by, is as precise from the sky as from the feet.
         let close = rough.point + Vec3::Y * (grace(point) + grace(rough.point)).min(rough.distance);
-        let exact = self.nearest(&Ray::new(close, Vec3::NEG_Y).ok()?, Sought::Ground);
+        let exact =
+            self.nearest(&Ray::new(close, Vec3::NEG_Y).ok()?, Sought::Ground, None, &|_| true);
         Some(exact.unwrap_or(rough).point.y)
     }
 
-    fn nearest(&self, ray: &Ray, sought: Sought) -> Option<Hit> {
-        self.tiles()?.cast(ray, sought)
+    /// The model that a body touched, or `None` if it was the grid world or has been removed.
+    pub fn model_at(&self, contact: &Contact) -> Option<Handle<Model>> {
+        self.part(contact.part?).map(|(handle, _)| handle)
     }
+
+    fn part(&self, id: u64) -> Option<(Handle<Model>, &Model)> {
+        self.all().find(|(handle, _)| handle.serial() == id)
+    }
+
+    /// `view` is the right and the down that sprites turn to. Without one they are left out.
+    fn nearest(
+        &self,
+        ray: &Ray,
+        sought: Sought,
+        view: Option<[Vec3A; 2]>,
+        counts: &dyn Fn(Target) -> bool,
+    ) -> Option<Hit> {
+        let hit = self.tiles().and_then(|tiles| tiles.cast(ray, sought, counts));
+        let mut nearest = Nearest { ray: *ray, hit, serial: 0 };
+        for (model, thing) in self.all::<Model>() {
+            let counts = |face| counts(Target::Model { model, face });
+            if let Some((face, hit)) = thing.cast(&nearest.ray_left(), sought, counts) {
+                nearest.consider(hit, Target::Model { model, face }, model.serial());
+            }
+        }
+        let Some(view) = view else { return nearest.hit };
+        for (handle, sprite) in self.all::<Sprite>() {
+            let hit = hit_sprite(&nearest.ray_left(), sprite, view, self.time);
+            if let Some(hit) = hit.filter(|_| counts(Target::Sprite(handle))) {
+                nearest.consider(hit, Target::Sprite(handle), handle.serial());
+            }
+        }
+        nearest.hit
+    }
+}
+
+/// The best hit so far. Of those in one place it is the thing added last, as in the picture.
+struct Nearest {
+    ray: Ray,
+    hit: Option<Hit>,
+    serial: u64,
+}
+
+impl Nearest {
+    fn ray_left(&self) -> Ray {
+        let reach = self.hit.map_or(f32::INFINITY, |hit| hit.distance + self.tie(hit));
+        self.ray.with_reach(reach.min(self.ray.reach()))
+    }
+
+    /// Rounding across a surface is stretched along a ray that grazes it.
+    fn tie(&self, hit: Hit) -> f32 {
+        self.ray.blur(hit.distance) / hit.normal.dot(self.ray.direction()).abs().max(0.01)
+    }
+
+    fn consider(&mut self, hit: FaceHit, target: Target, serial: u64) {
+        let is_nearer = |best: Hit| hit.distance < best.distance - self.tie(best);
+        if serial > self.serial || self.hit.is_none_or(is_nearer) {
+            (self.hit, self.serial) = (Some(Hit::new(&self.ray, hit, target)), serial);
+        }
+    }
+}
+
+fn hit_sprite(ray: &Ray, sprite: &Sprite, view: [Vec3A; 2], time: f64) -> Option<FaceHit> {
+    let mut corners = sprite.corners(view);
+    let mut plane = Plane::new(sprite.normal(view).try_normalize()?, 0.0);
+    let [a, b, c, _] = corners.map(|corner| corner.position);
+    let toward_eye = -Vec3A::from(ray.direction());
+    if plane.normal().dot(toward_eye) < 0.0 {
+        plane = -plane;
+    }
+    if (b - a).cross(c - a).dot(toward_eye) < 0.0 {
+        corners.reverse();
+    }
+    let facet = Facet { corners: &corners, plane, material: &sprite.material };
+    ray.hit_facet(
+        sprite.position().as_dvec3(),
+        facet,
+        false,
+        Sought::Visible(time - sprite.started),
+    )
 }
 
 /// How far from a surface rounding may leave a point that is meant to be on it.
@@ -141,12 +171,18 @@ fn grace(point: Vec3) -> f32 {
     1e-4 + 4.0 * f32::EPSILON * point.abs().max_element()
 }
 
-/// The grid world.
+/// The grid world, and every model that is not [passable](Model::passable). A model is a platform
+/// as soon as it is moved: [`Scene::model_at`] says which one a contact is with.
 impl Obstacles for Scene {
     fn offer_faces(&self, probe: &mut Probe) {
         if let Some(tiles) = self.tiles() {
             tiles.offer_faces(probe);
         }
+        self.all::<Model>().for_each(|(handle, model)| model.offer(handle.serial(), probe));
+    }
+
+    fn placement(&self, id: u64) -> Option<Affine3A> {
+        self.part(id).map(|(_, model)| model.transform())
     }
 
     fn contains(&self, point: Vec3) -> bool {

@@ -6,7 +6,7 @@ use super::obstacles::World;
 use super::vector::Walls;
 use super::{Body, Contacts, Probe};
 
-const MAX_PUSHES: u32 = 24;
+const MAX_PUSHES: u32 = 32;
 /// How far to look for a way out of a solid. No grid world is deeper.
 const MAX_DIG: f64 = 4096.0;
 
@@ -51,7 +51,7 @@ impl Body {
                 (walls, world.jaws.count) = (Walls::default(), world.jaws.count + 1);
                 continue;
             }
-            let length = (depth / gain.sqrt()).min(depth + self.shape.radius);
+            let length = (depth / gain.sqrt()).min(depth + self.shape.radius / 4.0);
             match self.advance(world, way.normalize() * length) {
                 Some((_, wall)) => walls.add(wall.normal),
                 None => walls = Walls::default(),

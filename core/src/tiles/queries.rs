@@ -12,8 +12,13 @@ use crate::slide::{Obstacles, Probe};
 use crate::{Face, Hit, Target};
 
 impl TileWorld {
-    /// The nearest drawn face that `ray` meets from the front.
-    pub(crate) fn cast(&self, ray: &Ray, sought: Sought) -> Option<Hit> {
+    /// The nearest drawn face that `ray` meets from the front, and that `counts`.
+    pub(crate) fn cast(
+        &self,
+        ray: &Ray,
+        sought: Sought,
+        counts: impl Fn(Target) -> bool,
+    ) -> Option<Hit> {
         let eye = (-ray.direction()).extend(0.0);
         let mut nearest: Option<Hit> = None;
         let visit = |cell: glam::UVec3| {
@@ -29,10 +34,10 @@ impl TileWorld {
                     let tie = if best.normal.abs_diff_eq(hit.normal, 1e-5) { 1e-6 } else { 0.0 };
                     hit.distance > best.distance * (1.0 + tie)
                 };
-                if !nearest.is_some_and(is_behind) {
-                    let face = Face::toward(hit.normal);
-                    let target = Target::Tile { column: cell.x, row: cell.y, slab, face };
-                    nearest = Some(Hit::new(ray, hit.distance, hit.normal, target));
+                let face = Face::toward(hit.normal);
+                let target = Target::Tile { column: cell.x, row: cell.y, slab, face };
+                if !nearest.is_some_and(is_behind) && counts(target) {
+                    nearest = Some(Hit::new(ray, hit, target));
                 }
             });
             nearest.map_or(ray.reach(), |hit| hit.distance)

@@ -6,6 +6,7 @@ mod movers;
 mod oracle;
 mod platforms;
 mod rays;
+mod scenes;
 mod shapes;
 mod steady;
 mod tiles;

@@ -160,7 +160,7 @@ fn a_mover_put_under_too_low_a_roof_walks_out() -> Outcome {
         (strip([Slab::ground(0.0, GREY), Slab::new(1.6, 2.0, GREY)])?, person(vec3(3.5, 0.0, 0.5)));
     walk(&mut mover, &scene, Vec3::Z * 3.0, (1.0, 60), grounded);
     walk(&mut mover, &scene, Vec3::X * 3.0, (1.0, 60), grounded);
-    assert_near(mover.position(), vec3(6.5, 0.0, 3.5), 0.25);
+    assert_near(mover.position(), vec3(6.75, 0.0, 3.5), 0.1);
     Ok(())
 }
 
