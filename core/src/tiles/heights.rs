@@ -74,7 +74,7 @@ impl Heights {
             }
             let siblings = square(at & !1, 2).filter(|sibling| sibling.cmplt(level.size).all());
             range = siblings.map(|sibling| level.ranges[level.index(sibling)]).fold(NOTHING, union);
-            at = at >> 1;
+            at >>= 1;
         }
     }
 }
