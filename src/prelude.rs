@@ -1,6 +1,6 @@
 //! The types that most programs need, for `use trompe::prelude::*`.
 //!
-//! It leaves out names that other crates are likely to export too, such as `Error` and `Event`.
+//! It leaves out `Error`, `Event` and `Rect`, which most programs have from elsewhere.
 
 pub use crate::glam::{Affine3A, Quat, Vec2, Vec3, vec2, vec3};
 pub use crate::input::{Button, Input, Key, MouseLook};
