@@ -1,4 +1,4 @@
-//! Trompe paints in an SDL2 window and loop that the program already has, between its own 2D drawing.
+//! Trompe paints in an SDL2 window and loop that the program already has, amid its own drawing.
 //!
 //!     cargo run --example own_sdl_window --features sdl
 

@@ -94,7 +94,7 @@ impl<'r> Geometry<'r> {
         };
         if texture.scale_mode() != filter {
             // A new filter takes effect at once, even for triangles that SDL still has queued.
-            // SAFETY: this only hands the queue to the driver, and the borrow keeps the renderer alive.
+            // SAFETY: this only hands SDL's queue to the driver of a live renderer.
             #[expect(unsafe_code)]
             unsafe {
                 renderer.render_flush();

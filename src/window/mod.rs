@@ -127,7 +127,7 @@ impl Window {
         self.failure.take().map_or(Ok(()), Err)
     }
 
-    /// Shows what was painted now, without waiting for [`poll`](Self::poll): before a long load, say.
+    /// Shows what was painted without waiting for [`poll`](Self::poll): before a long load, say.
     ///
     /// # Errors
     /// The platform refuses.

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use crate::CoreError;
 
-/// The library behind a [`Window`](super::Window). Each is built in by the cargo feature of its name.
+/// The library behind a [`Window`](super::Window). Each has a cargo feature of its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Backend {

@@ -40,7 +40,7 @@ pub enum Button {
     Right,
 }
 
-/// A key, named for what it shows on a US keyboard. The keypad gives the same keys as the main block.
+/// A key, named as on a US keyboard. The keypad gives the same keys as the main block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each is named for its key")]

@@ -111,7 +111,7 @@ impl Input {
         self.keys.pressed(key as u8)
     }
 
-    /// Whether `button` is down. A click that began and ended within this frame counts for this frame.
+    /// Whether `button` is down. A whole click within this frame counts for this frame.
     pub fn button_held(&self, button: Button) -> bool {
         self.buttons.held(button as u8)
     }

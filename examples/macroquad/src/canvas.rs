@@ -23,7 +23,9 @@ impl MacroquadCanvas {
         let vertex = "#version 100
             attribute vec3 position; attribute vec2 texcoord; attribute vec4 color0;
             uniform mat4 Projection; varying vec2 uv; varying vec4 tint;
-            void main() { gl_Position = Projection * vec4(position, 1); uv = texcoord; tint = color0; }";
+            void main() {
+                gl_Position = Projection * vec4(position, 1); uv = texcoord; tint = color0;
+            }";
         let fragment = "#version 100
             precision highp float; uniform sampler2D Texture; varying vec2 uv; varying vec4 tint;
             void main() { gl_FragColor = texture2D(Texture, uv) * tint / 255.0; }";
