@@ -1,4 +1,4 @@
-//! Files to worlds: Tiled maps and images.
+//! Files to worlds: Tiled maps, OBJ models and images.
 //!
 //! [`tiled()`] turns a map into a scene in one call. [`TiledMap`] is the longer way, with [`Rules`]
 //! of your own, the map's [`Object`]s, and the [`Plan`] that says why each layer stands as it does.
@@ -8,12 +8,14 @@ mod error;
 mod images;
 mod limits;
 mod loader;
+mod obj;
 mod paths;
 mod tiled;
 
 pub use error::Error;
 pub use images::{image, image_from_bytes};
 pub use loader::Loader;
+pub use obj::obj;
 pub use tiled::{
     Direction, LayerKind, LayerPlan, Object, Plan, Properties, Reason, Role, Rule, Rules, Shape,
     TiledMap, Tileset, Verdict, tiled,

@@ -24,6 +24,11 @@ pub(crate) const PAINTED_PIXELS: Limit = Limit(1 << 28, "pixels to paint");
 pub(crate) const FLAT_PIXELS: Limit = Limit(1 << 31, "pixels to paint");
 pub(crate) const FRAMES: Limit = Limit(1 << 10, "frames in an animation");
 pub(crate) const RULES_BYTES: Limit = Limit(1 << 20, "bytes in a rules file");
+pub(crate) const UPRIGHTS: Limit = Limit(1 << 18, "upright tiles");
+pub(crate) const LAMPS: Limit = Limit(1 << 12, "lamps");
+pub(crate) const MODEL_BYTES: Limit = Limit(1 << 28, "bytes in an OBJ or MTL file");
+pub(crate) const LIBRARIES: Limit = Limit(1 << 8, "MTL files");
+pub(crate) const MATERIALS: Limit = Limit(1 << 16, "materials");
 pub(crate) const STEPS: Limit = Limit(1 << 29, "steps to lay out the map");
 
 impl Limit {

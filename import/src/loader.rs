@@ -30,6 +30,7 @@ pub struct Loader<'a> {
     memory: Option<HashMap<PathBuf, Cow<'a, [u8]>>>,
     progress: Option<Box<Report<'a>>>,
     files: BTreeSet<PathBuf>,
+    warnings: BTreeSet<String>,
 }
 
 type Report<'a> = dyn FnMut(&Path, f32) + 'a;
@@ -59,6 +60,16 @@ impl<'a> Loader<'a> {
     /// change, watch these.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
         self.files.iter().map(PathBuf::as_path)
+    }
+
+    /// What was wrong but did not stop a model from loading, such as a missing MTL file. A map's
+    /// warnings are in its [`Plan`](crate::Plan).
+    pub fn warnings(&self) -> impl Iterator<Item = &str> {
+        self.warnings.iter().map(String::as_str)
+    }
+
+    pub(crate) fn warn(&mut self, warning: String) {
+        self.warnings.insert(warning);
     }
 
     /// The file that `from` calls `written`, or the likeliest place for it if it is nowhere.

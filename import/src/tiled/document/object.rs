@@ -144,7 +144,8 @@ impl Object {
     }
 
     pub(crate) fn is_light(&self) -> bool {
-        self.class.trim().eq_ignore_ascii_case("light")
+        let label = if self.class.is_empty() { &self.name } else { &self.class };
+        label.trim().eq_ignore_ascii_case("light")
     }
 
     /// From its unturned box, whose top left is the origin, to the world.

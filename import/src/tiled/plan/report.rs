@@ -105,13 +105,15 @@ impl Reason {
 }
 
 impl Plan {
-    /// Whether some layer, tile or object is given a height other than 0.
+    /// Whether some layer, tile or object stands upright or has a height other than 0.
     pub fn raises_anything(&self) -> bool {
         let mut verdicts = self.layers.iter().flat_map(|layer| {
             let own = layer.is_used.then_some(&layer.verdict);
             own.into_iter().chain(layer.exceptions.iter().map(|(_, verdict)| verdict))
         });
-        verdicts.any(|verdict| verdict.height.is_some_and(|height| height != 0.0))
+        verdicts.any(|verdict| {
+            verdict.role == Role::Upright || verdict.height.is_some_and(|height| height != 0.0)
+        })
     }
 
     /// The text of a rules file to start from. It lists every layer and changes nothing until a
@@ -136,7 +138,7 @@ impl Plan {
 const HEADING: &str = "\
 # Save this beside the map: level.trompe.toml for level.tmx. Heights are in tiles.
 # Settings: height, base, wall, ramp, facade, blocks, reflect, chip,
-# and role (floor, solid, mask, over, hidden).
+# and role (floor, solid, mask, over, upright, hidden).
 version = 1
 ";
 
@@ -183,7 +185,7 @@ impl fmt::Display for Verdict {
         write!(f, "{}", self.role)?;
         self.height.iter().try_for_each(|height| write!(f, ", height {height}"))?;
         let unusual = match (self.role, self.blocks) {
-            (Role::Floor | Role::Over, true) => ", blocking",
+            (Role::Floor | Role::Over | Role::Upright, true) => ", blocking",
             (Role::Solid | Role::Mask, false) => ", passable",
             _ => "",
         };

@@ -74,7 +74,7 @@ impl Cell {
                     cell.raise(&lifted, form, painter)?;
                 }
                 Role::Solid | Role::Over => cell.raise(art, form, painter)?,
-                Role::Mask | Role::Hidden => {}
+                Role::Mask | Role::Upright | Role::Hidden => {}
             }
         }
         Ok(cell)

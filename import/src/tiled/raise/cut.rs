@@ -5,12 +5,15 @@ use std::collections::hash_map::Entry;
 use rustc_hash::FxHashMap;
 use trompe_core::Image;
 use trompe_core::canvas::Rect;
-use trompe_core::glam::{Affine2, IVec2, UVec2, Vec2, Vec4, ivec2, uvec2};
+use trompe_core::glam::{Affine2, IVec2, UVec2, Vec2, Vec4, ivec2, uvec2, vec2};
 
+use super::finish::Finish;
 use super::heap::Heaps;
+use super::things::Standee;
 
 use super::piece::{Form, Height, Piece};
 use crate::error::Fault;
+use crate::limits;
 use crate::tiled::art::{Clip, Painter, Pose, Region, is_solid, pixels};
 use crate::tiled::document::{Content, Gid, Object, Tile};
 use crate::tiled::plan::{Decision, Judge};
@@ -19,15 +22,21 @@ use crate::tiled::{Direction, Reason, Role, TiledMap};
 /// How thick a collision line is, as a share of a cell.
 const LINE_THICKNESS: f32 = 0.125;
 
-/// Pieces, each with the cell that it belongs on.
-type Cuttings = Vec<(IVec2, u32)>;
+/// What one tile leaves on the map.
+#[derive(Default)]
+struct Cuttings {
+    /// Each with the cell that it belongs on.
+    pieces: Vec<(IVec2, u32)>,
+    standee: Option<Standee>,
+}
 
 pub(super) struct Cutter<'a> {
     pub map: &'a TiledMap,
     pub judge: &'a Judge<'a>,
     pub heaps: &'a mut Heaps,
     pub painter: &'a mut Painter,
-    pub animated: bool,
+    pub standees: &'a mut Vec<Standee>,
+    pub finish: Finish,
 }
 
 impl<'a> Cutter<'a> {
@@ -35,7 +44,7 @@ impl<'a> Cutter<'a> {
         let (layer, cell) = (self.judge.layer, self.map.tile_size.as_vec2());
         match &layer.content {
             Content::Tiles(cells) => {
-                let mut palette = vec![Cuttings::new()];
+                let mut palette = vec![Cuttings::default()];
                 for gid in layer.gids() {
                     let pose = |tile| Some(Pose::in_cell(tile, gid, cell, layer.offset));
                     let decision = (gid.id() != 0).then(|| self.judge.tile(gid)).transpose()?;
@@ -45,7 +54,7 @@ impl<'a> Cutter<'a> {
                     );
                 }
                 let mut tiles = cells.tiles(self.map.backwards);
-                tiles.try_for_each(|(cell, entry)| self.drop_all(cell, &palette[entry]))
+                tiles.try_for_each(|(cell, entry)| self.place(cell, &palette[entry]))
             }
             Content::Objects { objects, sorted_by_y } => {
                 let mut objects: Vec<&Object> = objects.iter().collect();
@@ -65,6 +74,16 @@ impl<'a> Cutter<'a> {
     }
 
     #[inline]
+    fn place(&mut self, origin: IVec2, cuttings: &Cuttings) -> Result<(), Fault> {
+        if let Some(standee) = &cuttings.standee {
+            self.standees
+                .push(Standee { foot: standee.foot + origin.as_vec2(), ..standee.clone() });
+            limits::UPRIGHTS.check(self.standees.len())?;
+        }
+        self.drop_all(origin, &cuttings.pieces)
+    }
+
+    #[inline]
     fn drop_all(&mut self, origin: IVec2, cuttings: &[(IVec2, u32)]) -> Result<(), Fault> {
         self.heaps.steps.spend(cuttings.len())?;
         cuttings.iter().try_for_each(|&(cell, piece)| match self.map.index(origin + cell) {
@@ -78,9 +97,9 @@ impl<'a> Cutter<'a> {
         if let Some(gid) = object.gid {
             let pose = |tile| Pose::of_object(tile, gid, object, cell);
             let cuttings = self.tile(gid, decision, pose, true)?;
-            return self.drop_all(IVec2::ZERO, &cuttings);
+            return self.place(IVec2::ZERO, &cuttings);
         }
-        if decision.role == Role::Hidden {
+        if matches!(decision.role, Role::Hidden | Role::Upright) {
             return Ok(());
         }
         let form =
@@ -116,10 +135,10 @@ impl<'a> Cutter<'a> {
     ) -> Result<Cuttings, Fault> {
         let tile = self.map.tilesets.tile(gid)?;
         let Some(own) = pose(tile).filter(|_| decision.role != Role::Hidden) else {
-            return Ok(Vec::new());
+            return Ok(Cuttings::default());
         };
         let mut frames = tile.frames();
-        frames.truncate(if self.animated { usize::MAX } else { 1 });
+        frames.truncate(if self.finish.bare { 1 } else { usize::MAX });
         let frames: Vec<_> =
             frames.into_iter().filter_map(|(tile, time)| Some((pose(tile)?, time))).collect();
         let bounds = frames
@@ -127,6 +146,10 @@ impl<'a> Cutter<'a> {
             .map(|(pose, _)| pose.bounds())
             .reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
         let form = self.form(decision, Some((gid, tile)))?;
+
+        if let Some(bounds) = bounds.filter(|_| form.role == Role::Upright) {
+            return self.upright(&frames, bounds, form, decision.rule.base.unwrap_or(0.0));
+        }
 
         let mut shapes = Region::default();
         if form.role == Role::Mask || decision.reason == Reason::Shapes {
@@ -140,7 +163,7 @@ impl<'a> Cutter<'a> {
         }
         let mut cuttings = Vec::new();
         for at in bounds.into_iter().flat_map(|bounds| cells(self.map, bounds, final_place)) {
-            let art = self.clip(&frames, self.corner(at), self.tint(&form))?;
+            let art = self.clip(&frames, self.corner(at), self.map.tile_size, self.tint(&form))?;
             let stencil =
                 (shapes.corner_count() > 0).then(|| self.stencil(&shapes, at)).transpose()?;
             let pieces = match (form.role, stencil) {
@@ -169,7 +192,29 @@ impl<'a> Cutter<'a> {
             let seen = pieces.into_iter().filter(|(art, _)| !art.is_blank());
             cuttings.extend(seen.map(|(art, form)| (at, self.heaps.number(Piece { art, form }))));
         }
-        Ok(cuttings)
+        Ok(Cuttings { pieces: cuttings, standee: None })
+    }
+
+    /// Stands art on the bottom of its `bounds`, or on a line `lift` tiles further down the map.
+    fn upright(
+        &mut self,
+        frames: &[(Pose<'_>, u32)],
+        [first, last]: [IVec2; 2],
+        form: Form,
+        lift: f32,
+    ) -> Result<Cuttings, Fault> {
+        let (pixels, cell) = ((last - first + 1).max(IVec2::ONE), self.map.tile_size.as_vec2());
+        let art = self.clip(frames, first, pixels.as_uvec2(), self.judge.layer.tint)?;
+        let art = self.finish.cutout(&art, self.painter)?;
+        let size = pixels.as_vec2() / cell;
+        let foot = first.as_vec2() / cell + size * vec2(0.5, 1.0) + Vec2::Y * lift;
+        let mut pieces = Vec::new();
+        if form.blocks {
+            let art = self.painter.draw(self.map.tile_size, |_| [255; 4])?.into();
+            let mask = self.heaps.number(Piece { art, form: Form { role: Role::Mask, ..form } });
+            pieces.push(((foot - Vec2::Y * 0.01).floor().as_ivec2(), mask));
+        }
+        Ok(Cuttings { pieces, standee: Some(Standee { art, foot, size, lift }) })
     }
 
     fn picture(&mut self, image: &Image, repeats: [bool; 2]) -> Result<(), Fault> {
@@ -178,6 +223,9 @@ impl<'a> Cutter<'a> {
             return Ok(());
         }
         let form = Form { may_be_prop: false, ..self.form(&decision, None)? };
+        if form.role == Role::Upright {
+            return Err(Fault::invalid("an image layer cannot be upright"));
+        }
         let (size, tint) = (uvec2(image.width(), image.height()).as_ivec2(), self.tint(&form));
         let pose =
             Pose::new(image, Rect::new(0, 0, image.width(), image.height()), Affine2::IDENTITY);
@@ -249,7 +297,7 @@ impl<'a> Cutter<'a> {
                 time,
             ));
         }
-        frames.truncate(if self.animated { usize::MAX } else { 1 });
+        frames.truncate(if self.finish.bare { 1 } else { usize::MAX });
         Ok(Clip::new(frames))
     }
 
@@ -262,12 +310,11 @@ impl<'a> Cutter<'a> {
         &mut self,
         frames: &[(Pose<'_>, u32)],
         corner: IVec2,
+        size: UVec2,
         tint: Vec4,
     ) -> Result<Clip, Fault> {
         let frame = |(pose, time): &(Pose<'_>, u32)| {
-            let image = self
-                .painter
-                .draw(self.map.tile_size, |at| pose.pixel(corner + at.as_ivec2(), tint))?;
+            let image = self.painter.draw(size, |at| pose.pixel(corner + at.as_ivec2(), tint))?;
             Ok((image, *time))
         };
         frames.iter().map(frame).collect::<Result<_, _>>().map(Clip::new)

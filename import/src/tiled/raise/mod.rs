@@ -7,9 +7,11 @@
 mod cell;
 mod cut;
 mod facade;
+mod finish;
 mod heap;
 mod piece;
 mod slabs;
+mod things;
 
 use trompe_core::{Mirror, Scene, Stack, TileWorld};
 
@@ -20,6 +22,7 @@ use crate::error::Fault;
 use crate::limits;
 use cell::Cell;
 use cut::Cutter;
+use finish::Finish;
 use heap::Heaps;
 use slabs::Mason;
 
@@ -29,16 +32,24 @@ pub(super) fn scene(
     progress: &mut dyn FnMut(f32),
 ) -> Result<Scene, Fault> {
     let (mut heaps, mut painter) = (Heaps::new(map), Painter::new());
+    let (finish, mut standees) = (Finish::new(map.tile_size, rules.bare), Vec::new());
     let judges = Judge::all(map, rules)?;
     for (done, judge) in judges.iter().enumerate() {
         progress(0.5 * done as f32 / judges.len() as f32);
-        Cutter { map, judge, heaps: &mut heaps, painter: &mut painter, animated: !rules.bare }
-            .layer()?;
+        Cutter {
+            map,
+            judge,
+            heaps: &mut heaps,
+            painter: &mut painter,
+            finish,
+            standees: &mut standees,
+        }
+        .layer()?;
     }
     facade::fold(map, &mut heaps, &mut painter)?;
 
     let mut world = TileWorld::new(map.size.x, map.size.y)?;
-    let mut mason = Mason::new(map.tile_size, rules.bare);
+    let mut mason = Mason::new(finish);
     let mut stacks: Vec<Option<Stack>> = vec![None; heaps.count()];
     let mut distinct = limits::DISTINCT_CELLS.budget();
     for (row, cells) in (0..).zip(heaps.cells.chunks(map.size.x as usize)) {
@@ -65,6 +76,10 @@ pub(super) fn scene(
         scene.set_background(color.with_alpha(255));
     }
     scene.set_mirror(mason.mirror.map(|height| Mirror::new(height, 0.0)).transpose()?);
+    things::add_standees(&mut scene, standees)?;
+    if !rules.bare {
+        things::add_lamps(&mut scene, map)?;
+    }
     progress(1.0);
     Ok(scene)
 }

@@ -1,19 +1,17 @@
 //! From a merged cell to a stack of slabs.
 
 use rustc_hash::FxHashMap;
-use trompe_core::canvas::Filter;
-use trompe_core::glam::{UVec2, Vec2, vec2};
-use trompe_core::{Animation, Color, Footprint, Image, Material, Slab, Stack};
+use trompe_core::glam::{Vec2, vec2};
+use trompe_core::{Color, Footprint, Image, Material, Slab, Stack};
 
 use super::cell::{Body, Cell};
+use super::finish::Finish;
 use super::piece::{Form, Piece};
 use crate::Role;
 use crate::error::Fault;
-use crate::tiled::art::{Clip, Painter, filled, mean, outline, pixels, solidified};
+use crate::tiled::art::{Clip, Painter, mean, outline, pixels};
 use crate::tiled::plan::SOLID_HEIGHT;
 
-/// Tiles up to this size are pixel art, which filtering would smear.
-const PIXEL_ART: u32 = 32;
 /// How much darker than its top a wall without art is. Core's own default is the same.
 const SIDE_SHADE: f32 = 0.8;
 /// How high a barrier is: more than a walker can step or jump.
@@ -22,18 +20,15 @@ const BARRIER_HEIGHT: f32 = 4.0 * SOLID_HEIGHT;
 const FRONT_DEPTH: f32 = 1.0 / 64.0;
 
 pub(super) struct Mason {
-    filter: Filter,
-    bare: bool,
+    finish: Finish,
     /// The height of the first floor that reflects.
     pub mirror: Option<f32>,
     outlines: FxHashMap<Image, Option<Footprint>>,
 }
 
 impl Mason {
-    pub fn new(tile_size: UVec2, bare: bool) -> Self {
-        let is_sharp = bare || tile_size.max_element() <= PIXEL_ART;
-        let filter = if is_sharp { Filter::Nearest } else { Filter::Bilinear };
-        Self { filter, bare, mirror: None, outlines: FxHashMap::default() }
+    pub fn new(finish: Finish) -> Self {
+        Self { finish, mirror: None, outlines: FxHashMap::default() }
     }
 
     pub fn stack(&mut self, cell: Cell, painter: &mut Painter) -> Result<Stack, Fault> {
@@ -41,9 +36,9 @@ impl Mason {
         let ground_height = cell.ground_height();
         if let Some(floor) = &cell.floor {
             let mut top = if ground_height > 0.0 {
-                self.opaque(floor, painter)?
+                self.finish.opaque(floor, painter)?
             } else {
-                self.cutout(floor, painter)?
+                self.finish.cutout(floor, painter)?
             };
             if let Some(share) = cell.reflect {
                 top = top.with_reflectivity(f32::from(share) / 255.0)?;
@@ -87,7 +82,7 @@ impl Mason {
         if let Some(front) = form.front.as_ref().filter(|_| high > 0.0) {
             // The later slab's wall shows where two coincide.
             let strip = Footprint::rect(vec2(0.0, 1.0 - FRONT_DEPTH), Vec2::ONE)?;
-            let front = self.opaque(front, painter)?;
+            let front = self.finish.opaque(front, painter)?;
             slabs.push(
                 Slab::new(0.0, high, top)
                     .with_footprint(strip)
@@ -109,16 +104,19 @@ impl Mason {
         let slab = if form.role == Role::Over {
             // An outline gives the shadow its shape, but would freeze an animation and harden a cloud.
             let is_sheer = art.frames().len() > 1 || is_haze(art.first());
-            let look =
-                if is_sheer { self.cutout(art, painter)? } else { self.opaque(art, painter)? };
-            let look = if self.bare { look } else { look.with_cutaway() };
+            let look = if is_sheer {
+                self.finish.cutout(art, painter)?
+            } else {
+                self.finish.opaque(art, painter)?
+            };
+            let look = if self.finish.bare { look } else { look.with_cutaway() };
             let sheet = Slab::new(top, top, look.with_tint(fade));
             if is_sheer { Some(sheet) } else { self.shaped(sheet, art) }
         } else {
             let bottom = form.base.map_or(ground, |base| base.0).min(top);
             let sides = self.sides(form, *color, painter)?;
             let sides = sides.clone().with_tint(sides.tint().with_alpha(form.opacity));
-            let slab = Slab::new(bottom, top, self.opaque(art, painter)?.with_tint(fade));
+            let slab = Slab::new(bottom, top, self.finish.opaque(art, painter)?.with_tint(fade));
             self.shaped(slab.with_sides(sides), art)
         };
         Ok(slab.map(|slab| if form.blocks { slab } else { slab.passable() }))
@@ -135,35 +133,9 @@ impl Mason {
 
     fn sides(&self, form: &Form, color: Color, painter: &mut Painter) -> Result<Material, Fault> {
         match &form.wall {
-            Some(wall) => self.cutout(wall, painter),
+            Some(wall) => self.finish.cutout(wall, painter),
             None => Ok(color.scaled(SIDE_SHADE).into()),
         }
-    }
-
-    /// `art` with its solid part spread over the rest, for a face that ends at its outline.
-    fn opaque(&self, art: &Clip, painter: &mut Painter) -> Result<Material, Fault> {
-        if art.is_opaque() {
-            return self.material(art);
-        }
-        self.material(&painter.map(art, solidified)?)
-    }
-
-    /// `art` as it is, without the dark fringe that filtering would give its edges.
-    fn cutout(&self, art: &Clip, painter: &mut Painter) -> Result<Material, Fault> {
-        if self.filter == Filter::Nearest || art.is_opaque() {
-            return self.material(art);
-        }
-        self.material(&painter.map(art, |image| filled(image, |pixel| pixel[3] > 0))?)
-    }
-
-    fn material(&self, art: &Clip) -> Result<Material, Fault> {
-        let timed =
-            |(image, milliseconds): &(Image, u32)| (image.clone(), *milliseconds as f32 / 1000.0);
-        let material = match art.frames() {
-            [(still, _)] => Material::from(still),
-            frames => Animation::new(frames.iter().map(timed))?.into(),
-        };
-        Ok(material.with_filter(self.filter))
     }
 }
 

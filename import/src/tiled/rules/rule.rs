@@ -21,6 +21,8 @@ pub enum Role {
     Mask,
     /// Floats at its height without walls, like a roof or the crown of a tree.
     Over,
+    /// Stands on its bottom edge like a signboard, facing south.
+    Upright,
     /// Left out.
     Hidden,
 }
@@ -38,11 +40,12 @@ pub enum Direction {
     West,
 }
 
-const ROLES: [(&str, Role); 5] = [
+const ROLES: [(&str, Role); 6] = [
     ("floor", Role::Floor),
     ("solid", Role::Solid),
     ("mask", Role::Mask),
     ("over", Role::Over),
+    ("upright", Role::Upright),
     ("hidden", Role::Hidden),
 ];
 
@@ -92,7 +95,8 @@ impl Rule {
         Self { height: Some(height), ..self }
     }
 
-    /// The height of a solid's underside, as for a bridge, or of the low end of a ramp.
+    /// The height of a solid's underside, as for a bridge, or of the low end of a ramp. Upright
+    /// art is lifted by it onto the tile that many rows below, like a crown onto its trunk.
     #[must_use]
     pub fn with_base(self, base: f32) -> Self {
         Self { base: Some(base), ..self }
