@@ -132,7 +132,9 @@ impl Builder<'_> {
 
         let (from, scale) = (spread.min[axis], (BINS as f32 - 0.01) / spread.size()[axis]);
         let bin_of = |item: &Item| usize::from(((item.place(axis) - from) * scale) as u8) % BINS;
-        let cheapest = if must_be_even { None } else { cheapest_split(items, bin_of) };
+        // With no more items than bins, the middle is as good and is found sooner.
+        let is_even = must_be_even || items.len() <= BINS;
+        let cheapest = if is_even { None } else { cheapest_split(items, bin_of) };
         if let Some((first_bin, [low, high])) = cheapest {
             let middle = start + partition(items, |item| bin_of(item) < first_bin);
             return [

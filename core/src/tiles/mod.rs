@@ -7,6 +7,8 @@ mod queries;
 mod slab;
 mod solid;
 mod stack;
+#[cfg(test)]
+mod tests;
 mod wall;
 mod world;
 

@@ -60,7 +60,7 @@ impl Stack {
     /// A height is NaN or past [`Slab::MAX_HEIGHT`], a top is below its bottom, the ground has a
     /// footprint, there are two grounds, or there are more than [`MAX_SLABS`](Self::MAX_SLABS).
     pub fn new(slabs: impl IntoIterator<Item = Slab>) -> Result<Self, Error> {
-        let slabs: Vec<Slab> = slabs.into_iter().collect();
+        let slabs: Vec<Slab> = slabs.into_iter().take(Self::MAX_SLABS + 1).collect();
         count_in_range("the number of slabs in a stack", slabs.len(), 0..=Self::MAX_SLABS)?;
         slabs.iter().try_for_each(Slab::check)?;
         let ground = slabs.iter().position(|slab| slab.bottom.is_none());
