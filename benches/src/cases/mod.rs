@@ -4,6 +4,7 @@ mod edit;
 mod frame_mesh;
 mod frame_topdown;
 mod map_size;
+mod queries;
 mod raster;
 mod threads;
 
@@ -31,6 +32,9 @@ pub const ALL: &[Case] = &[
     case("threads", "Trompe on one thread", [1.4, 1.9], threads::run),
     case("map-size", "Trompe, 64² town", [0.85, 1.0], map_size::run),
     case("edit", "Trompe, no edits", [0.7, 0.95], edit::run),
+    case("rays", "parry3d", [1.5, 4.0], queries::rays),
+    case("sweeps", "parry3d", [2.0, 5.0], queries::sweeps),
+    case("bvh-build", "parry3d", [1.0, 1.5], queries::build),
 ];
 
 const fn case(
