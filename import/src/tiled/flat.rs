@@ -5,14 +5,13 @@ use trompe_core::glam::{IVec2, Vec2, ivec2};
 
 use super::TiledMap;
 use super::art::{Painter, Pose, over, pixels};
-use super::document::{Content, Gid, Layer};
+use super::document::{Gid, Layer};
 use crate::error::Fault;
 use crate::limits;
 
 pub(super) fn paint(map: &TiledMap) -> Result<Image, Fault> {
     // The canvas grows to hold every layer that is moved, seen or not.
-    let moved = map.layers.iter().filter(|layer| !matches!(layer.content, Content::Picture { .. }));
-    let offsets = moved.map(|layer| layer.offset);
+    let offsets = map.layers.iter().map(|layer| layer.offset);
     let (before, after) =
         offsets.fold((Vec2::ZERO, Vec2::ZERO), |(a, b), at| (a.max(-at), b.max(at)));
     let margins = (before.ceil() + after.ceil()).as_uvec2();
@@ -32,7 +31,7 @@ pub(super) fn paint(map: &TiledMap) -> Result<Image, Fault> {
         for (cell, entry) in cells.tiles(map.backwards) {
             let Some((offset, stamp)) = &stamps[entry - 1] else { continue };
             work.spend(pixels(stamp).len())?;
-            let corner = (cell * map.tile_size.as_ivec2()).saturating_add(*offset);
+            let corner = cell.saturating_mul(map.tile_size.as_ivec2()).saturating_add(*offset);
             for (y, row) in (corner.y..size.y).zip(pixels(stamp).chunks(stamp.width() as usize)) {
                 for (x, &pixel) in (corner.x..size.x).zip(row).filter(|&(x, _)| x >= 0 && y >= 0) {
                     let below = &mut canvas[ivec2(x, y).dot(ivec2(1, size.x)) as usize];

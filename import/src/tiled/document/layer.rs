@@ -67,7 +67,7 @@ impl Layer {
         self.cells().into_iter().flat_map(|cells| &cells.palette()[1..]).map(|&gid| Gid(gid))
     }
 
-    /// Measures everything from the cell `origin`, which becomes the world's corner.
+    /// Measures tiles and objects from the cell `origin`, which becomes the world's corner.
     pub(super) fn settle(&mut self, origin: IVec2, cell: Vec2) {
         match &mut self.content {
             Content::Tiles(cells) => cells.origin -= origin,
@@ -75,7 +75,7 @@ impl Layer {
                 let shift = self.offset / cell - origin.as_vec2();
                 objects.iter_mut().for_each(|object| object.position += shift);
             }
-            Content::Picture { .. } => self.offset -= origin.as_vec2() * cell,
+            Content::Picture { .. } => {}
         }
     }
 }

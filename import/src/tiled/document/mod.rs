@@ -63,6 +63,10 @@ fn read_map(loader: &mut Loader<'_>, mut root: Node, path: &Path) -> Result<Tile
     }
     let mut layers = Vec::new();
     reader.add_layers(&mut root, &Layer::root(), path, &mut layers)?;
+    let is_empty = |layer: &&Layer| layer.cells().is_some_and(|cells| cells.size == UVec2::ZERO);
+    if let Some(layer) = layers.iter().find(is_empty).filter(|_| finite_size.is_some()) {
+        return Err(layer.blame(Fault::invalid("it has no data")));
+    }
     let (origin, size) = finite_size.map_or_else(|| occupied(&layers), |size| (IVec2::ZERO, size));
     Cells::count(size)?;
     for layer in &mut layers {

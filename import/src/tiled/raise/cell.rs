@@ -121,11 +121,12 @@ impl Cell {
 
         if form.is_planted() {
             // The floor gets all of it: the body hides most, and its soft edge and shadow stay.
-            self.paint(art, painter)?;
-        } else {
-            for body in self.bodies.iter_mut().filter(|body| body.form.height > form.height) {
-                body.art = painter.blend([&body.art, art], atop)?;
-            }
+            lay(&mut self.floor, art, painter)?;
+        }
+        let hides_it =
+            |body: &&mut Body| body.form.height >= form.height && !body.form.merges_with(form);
+        for body in self.bodies.iter_mut().filter(hides_it) {
+            body.art = painter.blend([&body.art, art], atop)?;
         }
         let mut body = Body { art: art.clone(), form: form.clone(), color: mean(art.first()) };
         if let Some(index) = self.bodies.iter().position(|body| body.form.merges_with(form)) {

@@ -229,10 +229,9 @@ impl<'a> Cutter<'a> {
         let (size, tint) = (uvec2(image.width(), image.height()).as_ivec2(), self.tint(&form));
         let pose =
             Pose::new(image, Rect::new(0, 0, image.width(), image.height()), Affine2::IDENTITY);
-        let offset = (self.judge.layer.offset + 0.5)
-            .floor()
-            .clamp(Vec2::splat(-1e9), Vec2::splat(1e9))
-            .as_ivec2();
+        let offset =
+            self.judge.layer.offset - self.map.origin.as_vec2() * self.map.tile_size.as_vec2();
+        let offset = (offset + 0.5).floor().clamp(Vec2::splat(-1e9), Vec2::splat(1e9)).as_ivec2();
         let pick = |repeated, once| IVec2::select(repeats.into(), repeated, once);
         let wrap = |pixel: IVec2| pick(pixel.rem_euclid(size), pixel);
         let mut known = FxHashMap::default();

@@ -68,7 +68,10 @@ impl Mason {
         painter: &mut Painter,
     ) -> Result<(), Fault> {
         let high = form.height.0;
+        let front = form.front.as_ref().filter(|_| high > 0.0 && form.ramp.is_none());
         let mut slab = match form.ramp {
+            // Ground would bury the front.
+            None if front.is_some() => Slab::new(0.0, high, &top),
             Some(toward) => {
                 let low = form.base.map_or(0.0, |base| base.0);
                 Slab::ground((low + high) * 0.5, &top).with_slope(toward.as_vec2() * (high - low))
@@ -79,7 +82,8 @@ impl Mason {
             slab = slab.with_sides(self.sides(form, mean(art.first()), painter)?);
         }
         slabs.push(slab);
-        if let Some(front) = form.front.as_ref().filter(|_| high > 0.0) {
+        if let Some(front) = front {
+            slabs.insert(0, Slab::ground(0.0, &top));
             // The later slab's wall shows where two coincide.
             let strip = Footprint::rect(vec2(0.0, 1.0 - FRONT_DEPTH), Vec2::ONE)?;
             let front = self.finish.opaque(front, painter)?;

@@ -1,0 +1,13 @@
+//! The importer on small files that the tests write, one for each feature and each fault.
+
+mod bad_files;
+mod fixture;
+mod flat;
+mod formats;
+mod guesses;
+mod loading;
+mod models;
+mod mutations;
+mod objects;
+mod raising;
+mod rules;
