@@ -6,5 +6,6 @@ pub use crate::glam::{Affine3A, Quat, Vec2, Vec3, vec2, vec3};
 pub use crate::input::{Button, Input, Key, MouseLook};
 pub use crate::{Backend, Raster, Window, WindowOptions};
 pub use crate::{
-    Camera, Color, Footprint, Image, Material, Renderer, Scene, Slab, Stack, TileWorld,
+    Camera, Color, Footprint, Image, Light, Material, Mesh, Model, Renderer, Scene, Slab, Sprite,
+    Stack, TileWorld,
 };

@@ -2,10 +2,13 @@
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+
+use glam::{uvec2, uvec3};
 
 use crate::canvas::Rect;
 use crate::error::count_in_range;
+use crate::geometry::{Bounds, merge_rectangles};
 use crate::{Color, Error, fingerprint};
 
 /// A picture with straight alpha. Clones share their pixels.
@@ -30,6 +33,7 @@ struct Pixels {
     rgba: Vec<u8>,
     opacity: Opacity,
     fingerprint: u64,
+    solid_parts: OnceLock<Vec<Bounds>>,
 }
 
 /// How much of what lies behind a surface can show through it, from least to most.
@@ -123,7 +127,14 @@ impl Image {
         };
         let opacity = rgba.as_chunks().0.iter().map(opacity_of).fold(Opacity::Opaque, Ord::max);
         let fingerprint = fingerprint::of((width, &rgba));
-        Self(Arc::new(Pixels { width, height, rgba, opacity, fingerprint }))
+        Self(Arc::new(Pixels {
+            width,
+            height,
+            rgba,
+            opacity,
+            fingerprint,
+            solid_parts: OnceLock::new(),
+        }))
     }
 
     pub(crate) fn texel(&self, x: u32, y: u32) -> Color {
@@ -134,6 +145,27 @@ impl Image {
     pub(crate) fn mean_color(&self) -> Color {
         Color::mean(self.0.rgba.as_chunks::<4>().0.iter().map(|&texel| texel.into()))
             .with_alpha(255)
+    }
+
+    /// Rectangles of UV over what is fully opaque, to a sixteenth of each side. They cast its shadow.
+    pub(crate) fn solid_parts(&self) -> &[Bounds] {
+        self.0.solid_parts.get_or_init(|| {
+            let size = uvec2(self.width(), self.height());
+            let squares = size.min(uvec2(16, 16));
+            let all = (0..squares.element_product())
+                .map(|index| uvec2(index % squares.x, index / squares.x));
+            let solid = all.filter(|&square| {
+                let middle = (2 * square + 1) * size / (2 * squares);
+                self.texel(middle.x, middle.y).a == 255
+            });
+            let uv = |corner: glam::UVec2| {
+                corner.extend(0).as_vec3a() / uvec3(squares.x, squares.y, 1).as_vec3a()
+            };
+            let mut parts =
+                solid.map(|square| Bounds { min: uv(square), max: uv(square + 1) }).collect();
+            merge_rectangles(&mut parts, 0.0);
+            parts
+        })
     }
 
     pub(crate) fn opacity(&self) -> Opacity {

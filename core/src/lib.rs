@@ -9,6 +9,7 @@ pub mod input;
 pub mod order;
 pub mod projection;
 pub mod ray;
+pub mod shadow;
 pub mod slide;
 
 mod animation;
@@ -17,6 +18,7 @@ mod corridor;
 mod error;
 mod fingerprint;
 mod geometry;
+mod grid;
 mod image;
 mod light;
 mod line;

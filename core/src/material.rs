@@ -91,6 +91,18 @@ impl Material {
         self.tint
     }
 
+    pub(crate) const fn plain(tint: Color) -> Self {
+        Self {
+            image: None,
+            tint,
+            filter: Filter::Nearest,
+            blend: Blend::Alpha,
+            emissive: false,
+            cutaway: false,
+            reflectivity: None,
+        }
+    }
+
     pub(crate) fn opacity(&self) -> Opacity {
         if self.tint.a < 255 || self.blend == Blend::Additive {
             return Opacity::Translucent;
@@ -109,15 +121,7 @@ impl Material {
 
 impl From<Color> for Material {
     fn from(tint: Color) -> Self {
-        Self {
-            image: None,
-            tint,
-            filter: Filter::Nearest,
-            blend: Blend::Alpha,
-            emissive: false,
-            cutaway: false,
-            reflectivity: None,
-        }
+        Self::plain(tint)
     }
 }
 

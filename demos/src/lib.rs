@@ -6,13 +6,17 @@
 #![doc(hidden)]
 
 pub mod classic;
+pub mod corridor;
 
 mod art;
 mod demo;
 mod hud;
+mod lights;
+mod model;
 mod options;
 mod stage;
 mod timings;
+mod topdown;
 
 pub use demo::{Demo, Outcome};
 pub use options::Options;
@@ -29,8 +33,10 @@ pub fn open(options: &Options) -> Outcome<Box<dyn Demo>> {
     options.check()?;
     Ok(match options.scene {
         SceneName::Topdown => match &options.file {
-            Some(file) => return Err(format!("cannot read {}", file.display()).into()),
+            Some(file) => Box::new(topdown::Topdown::new(file, options)?),
             None => Box::new(classic::Classic::new(options)?),
         },
+        SceneName::Corridor => Box::new(corridor::Stream::new(options)?),
+        SceneName::Model => Box::new(model::Turntable::new(None, options)?),
     })
 }

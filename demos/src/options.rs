@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use clap::{Parser, ValueEnum};
+use trompe::Effects;
 use trompe::prelude::*;
-use trompe::{Camera, Effects};
 
 use crate::Outcome;
+use crate::lights::Lights;
 
 /// Trompe's demos, and a viewer for your own maps and models.
 #[derive(Clone, Debug, Parser)]
@@ -53,6 +54,12 @@ pub struct Options {
     #[arg(long, value_name = "N", value_parser = positive, conflicts_with = "look", help_heading = "Camera")]
     pub(crate) tile_px: Option<f32>,
 
+    #[command(flatten)]
+    pub(crate) lights: Lights,
+
+    /// topdown: raise the layers whose name matches, as in 'walls*=2'. Repeatable
+    #[arg(long, value_name = "NAME=HEIGHT", value_parser = named_height, requires = "file", help_heading = "Scenes")]
+    pub(crate) layer: Vec<(String, f32)>,
     /// topdown: a room of columns, with a sun, a lamp and a polished floor
     #[arg(long, conflicts_with = "file", help_heading = "Scenes")]
     pub(crate) classic: bool,
@@ -62,6 +69,10 @@ pub struct Options {
 pub(crate) enum SceneName {
     /// A Tiled map with its walls standing up
     Topdown,
+    /// Strips of panels that stream toward you
+    Corridor,
+    /// Shapes that cross and hide each other in a ring, or an OBJ or .vox model
+    Model,
 }
 
 impl Options {
@@ -69,7 +80,10 @@ impl Options {
     pub(crate) fn check(&self) -> Outcome {
         use SceneName::*;
         let limited: &[(&str, bool, &[SceneName])] = &[
+            ("a file", self.file.is_some(), &[Topdown]),
+            ("light", self.lights.any(), &[Topdown, Model]),
             ("--classic", self.classic, &[Topdown]),
+            ("--layer", !self.layer.is_empty(), &[Topdown]),
             ("--tile-px", self.tile_px.is_some(), &[Topdown]),
         ];
         match limited.iter().find(|(_, given, scenes)| *given && !scenes.contains(&self.scene)) {
@@ -109,12 +123,12 @@ impl Options {
             scene.set_fog(None);
             scene.set_effects(Effects::NONE);
         }
-        Ok(())
+        self.lights.apply(scene)
     }
 }
 
 /// Finite numbers with commas between them.
-fn numbers<const N: usize>(text: &str) -> Result<[f32; N], String> {
+pub(crate) fn numbers<const N: usize>(text: &str) -> Result<[f32; N], String> {
     let number = |part: &str| {
         let finite = part.trim().parse().ok().filter(|number: &f32| number.is_finite());
         finite.ok_or_else(|| format!("`{part}` is not a finite number"))
@@ -125,6 +139,11 @@ fn numbers<const N: usize>(text: &str) -> Result<[f32; N], String> {
 
 fn point(text: &str) -> Result<Vec3, String> {
     numbers(text).map(Vec3::from_array)
+}
+
+fn named_height(text: &str) -> Result<(String, f32), String> {
+    let (name, height) = text.rsplit_once('=').ok_or("it must be like walls=2")?;
+    numbers(height).map(|[height]| (name.to_owned(), height))
 }
 
 fn positive(text: &str) -> Result<f32, String> {

@@ -79,6 +79,17 @@ impl Bounds {
         self.max.max(-self.min).max_element()
     }
 
+    /// Zero, or else the centre, if the box is so far from zero that rounding would blur it.
+    pub fn local_origin(self) -> Vec3A {
+        let remote = !self.is_empty() && self.magnitude() > 4.0 * self.size().max_element();
+        if remote { self.centre() } else { Vec3A::ZERO }
+    }
+
+    #[inline]
+    pub fn fingerprint(self) -> u64 {
+        crate::fingerprint::of_floats([self.min, self.max].map(|corner| (corner + 0.0).extend(0.0)))
+    }
+
     /// The distance from `plane` of the corner that is farthest to its front.
     #[inline]
     pub fn reach(self, plane: Plane) -> f32 {

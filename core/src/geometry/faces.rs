@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::{Vec2, Vec3A, Vec4};
 
-use super::{Plane, Point, Side, Tolerance, clip, side_of};
+use super::{Plane, Point, Side, Tolerance, clip_by, side_of};
 use crate::Material;
 
 /// A corner of a face.
@@ -77,7 +77,7 @@ pub(crate) struct Faces {
 
 impl Face {
     #[inline]
-    fn corner_range(self) -> Range<usize> {
+    pub fn corner_range(self) -> Range<usize> {
         self.start as usize..self.end as usize
     }
 }
@@ -96,9 +96,52 @@ impl Faces {
         material: u32,
         rank: u32,
     ) {
+        let face = self.add(corners, plane, material, rank);
+        self.list.push(face);
+    }
+
+    /// Like [`push`](Self::push), for a face that the caller keeps instead of `list`.
+    #[inline]
+    pub fn add(
+        &mut self,
+        corners: impl IntoIterator<Item = Corner>,
+        plane: Plane,
+        material: u32,
+        rank: u32,
+    ) -> Face {
         let start = self.corners.len() as u32;
         self.corners.extend(corners);
-        self.list.push(Face { plane, material, rank, start, end: self.corners.len() as u32 });
+        Face { plane, material, rank, start, end: self.corners.len() as u32 }
+    }
+
+    /// The part of `face` where `distance` is positive, if any. It is not added to `list`.
+    #[inline]
+    pub fn part(
+        &mut self,
+        face: Face,
+        distance: impl Fn(&Corner) -> f32,
+        slack: f32,
+        spare: &mut Vec<Corner>,
+    ) -> Option<Face> {
+        spare.clear();
+        clip_by(self.corners(face), distance, slack, |corner| spare.push(corner));
+        (spare.len() >= 3)
+            .then(|| self.add(spare.iter().copied(), face.plane, face.material, face.rank))
+    }
+
+    /// The [`part`](Self::part)s where `distance` is negative and positive.
+    #[inline]
+    pub fn halves(
+        &mut self,
+        face: Face,
+        distance: impl Fn(&Corner) -> f32,
+        slack: f32,
+        spare: &mut Vec<Corner>,
+    ) -> [Option<Face>; 2] {
+        [
+            self.part(face, |corner| -distance(corner), slack, spare),
+            self.part(face, distance, slack, spare),
+        ]
     }
 
     /// Adds a polygon that runs anticlockwise from its front, unless it has no area.
@@ -141,11 +184,10 @@ impl Faces {
         match self.side_of(face, plane, tolerance) {
             Side::Both => {
                 for (side, plane) in [(Side::Back, -plane), (Side::Front, plane)] {
-                    spare.clear();
-                    clip(self.corners(face), plane, tolerance.corner, |corner| spare.push(corner));
-                    let start = self.corners.len() as u32;
-                    self.corners.extend_from_slice(spare);
-                    sort(side, Face { start, end: self.corners.len() as u32, ..face }, spare);
+                    let distance = |corner: &Corner| plane.distance(corner.position);
+                    if let Some(half) = self.part(face, distance, tolerance.corner, spare) {
+                        sort(side, half, spare);
+                    }
                 }
             }
             side => sort(side, face, self.corners(face)),

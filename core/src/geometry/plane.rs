@@ -2,7 +2,7 @@
 
 use std::ops::Neg;
 
-use glam::{DVec3, Vec3A, Vec4};
+use glam::{Affine3A, DVec3, Vec3A, Vec4};
 
 use super::Point;
 
@@ -19,6 +19,12 @@ impl Plane {
     #[inline]
     pub fn through(point: Vec3A, normal: Vec3A) -> Self {
         Self::new(normal, -normal.dot(point))
+    }
+
+    /// From a normal of any length and an offset to match.
+    #[inline]
+    pub fn from_coefficients(coefficients: Vec4) -> Self {
+        Self(coefficients / Vec3A::from_vec4(coefficients).length())
     }
 
     /// The plane where coordinate `axis` equals `at`, facing up that axis.
@@ -55,6 +61,13 @@ impl Plane {
     #[inline]
     pub fn faces(self, eye: Vec4) -> bool {
         self.0.dot(eye) >= 0.0
+    }
+
+    /// The plane once it is moved by the transform whose `inverse` is given.
+    #[inline]
+    pub fn transformed(self, inverse: &Affine3A) -> Self {
+        let normal = inverse.matrix3.transpose() * self.normal();
+        Self::from_coefficients(normal.extend(self.distance(inverse.translation)))
     }
 
     #[inline]

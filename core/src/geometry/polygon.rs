@@ -1,8 +1,8 @@
 //! Cutting convex polygons with planes. Every cut in the library is made here.
 
-use glam::Vec3A;
+use glam::{Vec3A, Vec4};
 
-use super::Plane;
+use super::{Bounds, Plane};
 
 /// A corner of a polygon, with whatever it carries besides its position.
 pub(crate) trait Point: Copy {
@@ -113,6 +113,22 @@ pub(crate) fn area_vector(polygon: &[impl Point]) -> Vec3A {
     let Some((first, rest)) = polygon.split_first() else { return Vec3A::ZERO };
     let spoke = |point: &_| Point::position(point) - first.position();
     rest.windows(2).map(|pair| spoke(&pair[0]).cross(spoke(&pair[1]))).sum()
+}
+
+/// The planes that join each edge of a convex polygon to a homogeneous `apex` off it, facing in.
+#[inline]
+pub(crate) fn planes_around(polygon: &[impl Point], apex: Vec4) -> impl Iterator<Item = Plane> {
+    let to_apex = move |point: Vec3A| Vec3A::from_vec4(apex) - point * apex.w;
+    let last = polygon.last().map_or(Vec3A::ZERO, Point::position);
+    let winding = area_vector(polygon).dot(to_apex(last)).signum();
+    let shortest = 4.0 * f32::EPSILON * Bounds::of(polygon).magnitude();
+    let ends = polygon
+        .iter()
+        .scan(last, |from, to| Some([std::mem::replace(from, to.position()), to.position()]));
+    // The direction of an edge that is all rounding could point anywhere.
+    ends.filter(move |[from, to]| !from.abs_diff_eq(*to, shortest)).filter_map(move |[from, to]| {
+        Some(Plane::through(from, (to_apex(from).cross(to - from) * winding).try_normalize()?))
+    })
 }
 
 /// Clips by several planes in turn, in buffers that it keeps.

@@ -1,6 +1,239 @@
-//! Light.
+//! Light in a scene: what each face looks like under it, worked out once and kept.
+//!
+//! The scene is lit a *site* at a time: a patch of the grid, a model or a sprite. A site's key is a
+//! fingerprint of the lights that reach it and of all that stands in their way. While the key holds,
+//! so does every face lit there, whatever the camera does. Faces are lit when they first show.
 
+mod casters;
+mod contact;
+mod patch;
+mod shader;
 mod shine;
 mod source;
 
+pub(crate) use shader::Surface;
 pub use source::Light;
+
+use glam::{Vec3A, Vec4};
+
+use crate::geometry::{Bounds, BoxTree, Corner, Plane};
+use crate::grid::PATCH_LEVEL;
+use crate::shadow::Shaft;
+use crate::{Scene, fingerprint};
+use casters::{Casters, Workbench};
+use patch::{Lit, Patches};
+use shader::Shader;
+
+/// A place whose light is kept together.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Site {
+    /// Names it from frame to frame.
+    pub id: u64,
+    /// The serial of the thing that it is, or 0.
+    pub owner: u64,
+    /// Changes when its faces all do.
+    pub content: u64,
+    /// A point of whole coordinates near it, from which its faces are measured.
+    pub origin: Vec3A,
+    /// Holds those faces.
+    pub bounds: Bounds,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Lighting {
+    /// Changes whenever anything that bears on any light does.
+    epoch: u64,
+    ambient: Vec3A,
+    suns: Vec<Light>,
+    lamps: BoxTree<Light>,
+    casters: Casters,
+    patches: Patches,
+    /// Whether anything but the normal matters on every site.
+    intricate: bool,
+    /// The site at hand, unless its light depends on the normal alone.
+    site: Option<Site>,
+    /// The lights that reach it.
+    near: Vec<Light>,
+    shader: Shader,
+    bench: Workbench,
+    tops: Vec<u64>,
+    /// How many faces have been lit, rather than looked up.
+    pub computed: usize,
+}
+
+impl Lighting {
+    pub fn begin_view(&mut self, scene: &Scene) {
+        let lights = || scene.all::<Light>().map(|(_, light)| *light);
+        self.ambient = Vec3A::from_vec4(scene.ambient().into());
+        self.suns.clear();
+        self.suns.extend(lights().filter(Light::is_sun));
+        self.lamps
+            .rebuild(lights().filter(|light| !light.is_sun()).map(|lamp| (lamp.reach(), lamp)));
+        self.intricate = scene.effects().contact_shading || self.suns.iter().any(|sun| sun.shadows);
+
+        let of_lights = lights().fold(0, |all, light| fingerprint::of((all, light.fingerprint())));
+        let of_casters = lights().any(|light| light.shadows).then(|| self.casters.update(scene));
+        let of_grid = scene.grid().map(|grid| grid.fingerprints().overall());
+        self.epoch =
+            fingerprint::of((of_lights, of_casters, of_grid, scene.ambient(), scene.effects()));
+        self.patches.tick();
+    }
+
+    /// Makes `site` the one that faces are on.
+    pub fn enter(&mut self, scene: &Scene, site: &Site) {
+        self.near.clone_from(&self.suns);
+        let reaches = |lamp: Bounds| lamp.meets(site.bounds.translated(site.origin));
+        self.lamps.search(reaches, |lamp| {
+            self.near.extend(lamp.seen_from(site.origin).spacing(site.bounds).map(|_| *lamp));
+        });
+        self.site = (self.intricate || self.near.len() > self.suns.len()).then_some(*site);
+        if self.site.is_none() {
+            return;
+        }
+
+        let own =
+            fingerprint::of((site.content, site.bounds.translated(site.origin).fingerprint()));
+        let stamp = fingerprint::of((self.epoch, own));
+        if self.patches.open(site.id).stamp != stamp {
+            let key = fingerprint::of((
+                own,
+                self.surroundings(scene, site),
+                scene.ambient(),
+                scene.effects(),
+            ));
+            self.patches.current().confirm(stamp, key);
+        }
+    }
+
+    /// A fingerprint of the lights that reach `site`, and of what can darken it.
+    fn surroundings(&self, scene: &Scene, site: &Site) -> u64 {
+        let mut sum = 0_u64;
+        for light in &self.near {
+            let blockers = light
+                .shadows
+                .then(|| self.casters.fingerprint_in(scene, site, &shaft(light, site)));
+            sum = sum.wrapping_add(fingerprint::of((light.fingerprint(), blockers)));
+        }
+        if let Some(grid) = scene.grid().filter(|_| scene.effects().contact_shading) {
+            let around = site.bounds.grown(contact::REACH + 0.01).translated(site.origin);
+            let add = |patch| sum = sum.wrapping_add(grid.fingerprints().of_patch(patch));
+            grid.search(PATCH_LEVEL, |bounds| bounds.meets(around), add);
+        }
+        sum
+    }
+
+    /// Hands `emit` the lit pieces of a face, each with the offset that measures it from the site's
+    /// origin and a tint. `offset` does that for the face itself.
+    #[inline]
+    pub fn shade(
+        &mut self,
+        scene: &Scene,
+        (corners, plane): (&[Corner], Plane),
+        offset: Vec3A,
+        surface: Surface,
+        mut emit: impl FnMut(&[Corner], Vec3A, Vec4),
+    ) {
+        let Some(site) = self.site else {
+            if !surface.smooth {
+                return emit(corners, offset, self.sunlight(plane.normal()));
+            }
+            let mut lit = std::mem::take(&mut self.bench.moved);
+            let light = |corner: &Corner| {
+                self.sunlight(Vec3A::from_vec4(corner.color).normalize_or(plane.normal()))
+            };
+            lit.clear();
+            lit.extend(corners.iter().map(|corner| Corner { color: light(corner), ..*corner }));
+            emit(&lit, offset, Vec4::ONE);
+            self.bench.moved = lit;
+            return;
+        };
+
+        let moved = corners.iter().map(|corner| corner.translated(offset));
+        let key = patch::face_key(moved.clone(), plane);
+        let known = self.patches.current().faces.get(&key).cloned();
+        let lit = known.unwrap_or_else(|| {
+            self.prepare(scene, &site);
+            let patch = self.patches.current();
+            let start = patch.pieces.list.len() as u32;
+            let even = self.shader.shade(
+                &patch.rig,
+                moved,
+                plane.translated(offset),
+                surface,
+                &mut patch.pieces,
+            );
+            let lit = even.map_or(Lit::Pieces(start..patch.pieces.list.len() as u32), |light| {
+                Lit::Even(light.into())
+            });
+            patch.faces.insert(key, lit.clone());
+            lit
+        });
+        match lit {
+            Lit::Even(light) => emit(corners, offset, light.extend(1.0)),
+            Lit::Pieces(range) => {
+                let pieces = &self.patches.current().pieces;
+                let list = &pieces.list[range.start as usize..range.end as usize];
+                list.iter().for_each(|&piece| emit(pieces.corners(piece), Vec3A::ZERO, Vec4::ONE));
+            }
+        }
+    }
+
+    /// The light on a site that is the spine of a body.
+    pub fn shade_body(&mut self, scene: &Scene) -> Vec4 {
+        let Some(site) = self.site else {
+            let suns = self.suns.iter().map(|sun| sun.seen_from(Vec3A::ZERO).power);
+            return suns.fold(self.ambient, |sum, power| sum + power).min(Vec3A::ONE).extend(1.0);
+        };
+        if let Some(Lit::Even(light)) = self.patches.current().faces.get(&0) {
+            return light.extend(1.0);
+        }
+        self.prepare(scene, &site);
+        let patch = self.patches.current();
+        let light = patch.rig.light_on_body(site.bounds);
+        patch.faces.insert(0, Lit::Even(light.into()));
+        light.extend(1.0)
+    }
+
+    /// The light on a surface that nothing shades and no lamp reaches.
+    #[inline]
+    fn sunlight(&self, normal: Vec3A) -> Vec4 {
+        let shine = |sun: &Light| sun.seen_from(Vec3A::ZERO).shine(Vec3A::ZERO, normal);
+        self.suns
+            .iter()
+            .map(shine)
+            .fold(self.ambient, |sum, one| sum + one)
+            .min(Vec3A::ONE)
+            .extend(1.0)
+    }
+
+    /// Gets ready to light one more face on `site`.
+    fn prepare(&mut self, scene: &Scene, site: &Site) {
+        self.computed += 1;
+        let Some(rig) = self.patches.current().unbuilt_rig() else { return };
+        rig.ambient = self.ambient;
+        rig.volumes.reset(site.bounds, site.origin.abs().max_element());
+        for light in &self.near {
+            let (source, first) = (light.seen_from(site.origin), rig.volumes.len());
+            if light.shadows {
+                self.casters.gather(
+                    scene,
+                    site,
+                    &shaft(light, site),
+                    source.at,
+                    &mut self.bench,
+                    &mut rig.volumes,
+                );
+            }
+            rig.beams.push((source, first..rig.volumes.len()));
+        }
+        if let Some(grid) = scene.grid().filter(|_| scene.effects().contact_shading) {
+            contact::gather(grid, site, &mut rig.feet, &mut self.tops, &mut self.bench.trail);
+        }
+    }
+}
+
+/// From the part of `site` that `light` can reach, to that light.
+fn shaft(light: &Light, site: &Site) -> Shaft {
+    let reach = if light.is_sun() { site.bounds } else { light.reach().translated(-site.origin) };
+    Shaft::new(site.bounds.intersection(reach), light.seen_from(site.origin).at)
+}

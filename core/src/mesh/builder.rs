@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use glam::{Vec2, Vec3, Vec3A, Vec4};
+use glam::{Vec2, Vec3, Vec4};
 
 use super::{Mesh, Shape, convex};
 use crate::error::{coordinates, count_in_range};
@@ -116,8 +116,7 @@ impl MeshBuilder {
         if bounds.is_empty() {
             return Err(Error::Invalid("a mesh has no face with an area"));
         }
-        let remote = bounds.magnitude() > 4.0 * bounds.size().max_element();
-        let origin = if remote { bounds.centre() } else { Vec3A::ZERO };
+        let origin = bounds.local_origin();
         let bounds = bounds.translated(-origin);
 
         let (mut polygons, mut faces, mut drawn) = <(Faces, Faces, Faces)>::default();

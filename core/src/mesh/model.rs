@@ -5,7 +5,7 @@ use glam::{Affine3A, Vec3, Vec3A};
 use super::Mesh;
 use crate::error::{coordinates, in_range};
 use crate::geometry::Bounds;
-use crate::{Color, Error};
+use crate::{Color, Error, fingerprint};
 
 /// One copy of a [`Mesh`] in a scene. Moving it costs nothing but drawing it.
 ///
@@ -132,6 +132,14 @@ impl Model {
 
     pub(crate) fn casts_shadow(&self) -> bool {
         self.shadow && self.wireframe.is_none() && self.tint.a == 255 && !self.is_flattened()
+    }
+
+    /// Changes when its faces do.
+    pub(crate) fn fingerprint(&self) -> u64 {
+        let Affine3A { matrix3: m, .. } = self.transform;
+        let columns = [m.x_axis, m.y_axis, m.z_axis, self.placement(Vec3A::ZERO).translation];
+        let of_placement = fingerprint::of_floats(columns.map(|column| column.extend(0.0)));
+        fingerprint::of((self.mesh.shape.fingerprint, of_placement))
     }
 
     pub(crate) fn is_flattened(&self) -> bool {

@@ -1,15 +1,20 @@
 //! Exact back-to-front order, without a depth buffer.
 //!
 //! All of it rests on one fact: nothing on the far side of a plane can hide anything on the eye's
-//! side. A grid has such planes for free ([`walk_grid`]).
+//! side. A grid has such planes for free ([`walk_grid`]), and any other polygons supply their own
+//! ([`Tree`]).
 
 mod bsp;
+mod crowd;
 mod grid;
 mod splitter;
+mod tree;
 
 pub(crate) use bsp::Bsp;
+pub(crate) use crowd::Crowd;
 pub(crate) use grid::Block;
 pub use grid::walk_grid;
+pub use tree::{Piece, Tree};
 
 use glam::{Vec3, Vec4};
 

@@ -164,12 +164,8 @@ impl Projection {
         let (rows, edges) = (self.matrix().transpose(), self.edges(margin));
         let (x, y, depth, w) = (rows.x_axis, rows.y_axis, rows.z_axis, rows.w_axis);
         let [near, far] = self.range.map(|limit| depth - Vec4::W * limit);
-        [near, -far, x - w * edges.x, y - w * edges.y, w * edges.z - x, w * edges.w - y].map(
-            |row| {
-                let row = row / row.xyz().length();
-                Plane::new(Vec3A::from_vec4(row), row.w)
-            },
-        )
+        [near, -far, x - w * edges.x, y - w * edges.y, w * edges.z - x, w * edges.w - y]
+            .map(Plane::from_coefficients)
     }
 
     fn unproject_from_eye(&self, pixel: Vec2, depth: f32) -> Vec3A {

@@ -79,9 +79,7 @@ impl Lens {
             let depths = [beyond(band[1]), -beyond(band[0])];
             let sides = (2..6).filter(|side| crossed & 1 << (side - 2) != 0);
             let planes = depths.into_iter().chain(sides.map(|side| self.planes[side]));
-            // A line needs a third corner to count as a polygon.
-            let again = corners.get(..1).filter(|_| corners.len() == 2).unwrap_or_default();
-            let moved = corners.iter().chain(again).map(|corner| corner.translated(offset));
+            let moved = corners.iter().map(|corner| corner.translated(offset));
             painter.polygon.clear();
             painter.polygon.extend(clipper.clip(moved, planes, 0.0).iter().map(|corner| {
                 self.vertex(self.matrix * corner.position.extend(1.0), corner, look)

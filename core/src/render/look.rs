@@ -45,6 +45,15 @@ impl Look {
         Self { tint: tint.into(), art, filter, blend, stroke: None, reflectivity, cutaway }
     }
 
+    /// Its index in `looks`, to which it is added unless it is the last there.
+    #[inline]
+    pub fn index_in(&self, looks: &mut Vec<Self>) -> u32 {
+        if looks.last() != Some(self) {
+            looks.push(*self);
+        }
+        looks.len() as u32 - 1
+    }
+
     #[inline]
     pub fn tinted(self, by: Vec4) -> Self {
         Self { tint: self.tint * by, ..self }

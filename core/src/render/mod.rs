@@ -6,24 +6,39 @@ mod font;
 mod frame;
 mod lens;
 mod look;
+mod mirror;
 mod outline;
+mod output;
 mod page;
 mod painter;
+mod things;
+mod view;
 
 pub use frame::Frame;
 
+use glam::{Vec3A, Vec4};
+
 use crate::canvas::Canvas;
-use crate::projection::Projection;
+use crate::geometry::{Corner, Plane};
+use crate::light::Lighting;
+use crate::projection::{Frustum, Projection};
 use crate::{Camera, Color, Error, Image, Scene};
+use lens::Lens;
+use mirror::{FLIP, Reflection};
+use output::{Clearing, Output, Pass};
 use painter::Painter;
+use view::{Scratch, View};
 
 /// Draws scenes on canvases. It owns the atlas, the caches and the scratch space, so keep it from
 /// frame to frame. It works with any scene and any canvas, in any order.
-#[derive(Clone, Debug)]
+#[derive(Clone, Default)]
 pub struct Renderer {
     painter: Painter,
     font: Option<Image>,
-    trail: Vec<u32>,
+    lighting: Lighting,
+    reflection: Reflection,
+    scratch: Scratch,
+    faded: Vec<Corner>,
 }
 
 /// What a frame took.
@@ -34,12 +49,14 @@ pub struct Stats {
     pub triangles: usize,
     /// The batches that they came in.
     pub batches: usize,
+    /// The faces whose shadows and lamplight had to be worked out, rather than looked up.
+    pub faces_lit: usize,
 }
 
 impl Renderer {
     /// A renderer with empty caches.
     pub fn new() -> Self {
-        Self { painter: Painter::new(), font: None, trail: Vec::new() }
+        Self::default()
     }
 
     /// Draws one view of a scene.
@@ -70,54 +87,65 @@ impl Renderer {
         let Painter { atlas, list, .. } = &mut self.painter;
         atlas.sync(canvas)?;
         canvas.paint(list)?;
-        Ok(Stats { triangles: list.triangle_count(), batches: list.batches().len() })
+        Ok(Stats {
+            triangles: list.triangle_count(),
+            batches: list.batches().len(),
+            faces_lit: std::mem::take(&mut self.lighting.computed),
+        })
     }
 
     fn view(&mut self, scene: &Scene, projection: &Projection) {
-        let Some(tiles) = scene.tiles() else { return };
-        let fog = scene.fog();
-        let reduce = scene.effects().reduced_textures;
-        self.painter.begin_view(
-            projection.area(),
-            fog.map_or(Color::BLACK, |fog| fog.color),
-            reduce,
-        );
-        let lens = lens::Lens::new(projection, fog);
-        let frustum = crate::projection::Frustum::new(projection.planes(lens::MARGIN));
-        let (origin, eye) = (projection.origin(), projection.local_eye());
-        let visible = |x: std::ops::Range<u32>, z: std::ops::Range<u32>| {
-            let block = crate::order::Block {
-                min: glam::uvec3(x.start, 0, z.start),
-                max: glam::uvec3(x.end, 1, z.end),
-            };
-            tiles.bounds(block).is_some_and(|bounds| {
-                frustum.overlap(bounds.translated(-origin)) != crate::projection::Overlap::None
-            })
-        };
-        crate::order::walk_grid(
-            tiles.columns(),
-            tiles.rows(),
-            projection.eye(),
-            visible,
-            |x, z| {
-                let offset = glam::vec3a(x as f32, 0.0, z as f32) - origin;
-                tiles.cell_faces(
-                    glam::uvec2(x, z),
-                    eye - (offset * eye.w).extend(0.0),
-                    &mut self.trail,
-                    |facet| {
-                        let look =
-                            look::Look::of(facet.material, scene.time(), &mut self.painter.atlas);
-                        lens.show(&mut self.painter, facet.corners, offset, &look);
-                    },
-                );
-            },
-        );
+        let fog_color = scene.fog().map_or(Color::BLACK, |fog| fog.color);
+        self.painter.begin_view(projection.area(), fog_color, scene.effects().reduced_textures);
+        self.lighting.begin_view(scene);
+        let lens = Lens::new(projection, scene.fog());
+        if !scene.mirror().is_some_and(|mirror| self.reflection.begin(mirror, projection)) {
+            return self.pass(scene, projection, &lens, Pass::Plain);
+        }
+        self.pass(scene, projection, &lens, Pass::BeforeMirror);
+        if self.reflection.show_floors(|corners: &_, offset, look: &_| {
+            lens.show(&mut self.painter, corners, offset, look)
+        }) {
+            self.pass(scene, projection, &lens, Pass::Mirrored);
+        }
+        self.reflection.finish(|corners: &_, offset, look: &_| {
+            lens.show(&mut self.painter, corners, offset, look)
+        });
+    }
+
+    fn pass(&mut self, scene: &Scene, projection: &Projection, lens: &Lens, pass: Pass) {
+        let (mut origin, mut eye) = (projection.origin(), projection.local_eye());
+        let mut frustum = Frustum::new(projection.planes(lens::MARGIN));
+        let mut clearing = scene.cutaway().map(|cutaway| Clearing::new(cutaway, projection));
+        if let (Pass::Mirrored, Some(mirror)) = (pass, scene.mirror()) {
+            let flipped = |vector: Vec4| vector * FLIP.extend(1.0);
+            (origin.y, eye, clearing) = (2.0 * mirror.height - origin.y, flipped(eye), None);
+            // A block that only reaches the mirror, as its own floors do, has nothing to show in it.
+            let above = Plane::across(1, mirror.height - origin.y + 1e-3);
+            let sides = projection
+                .planes(lens::MARGIN)
+                .map(|plane| Plane::from_coefficients(flipped(plane.into())));
+            frustum = Frustum::new(sides.into_iter().chain([above]));
+        }
+        let Self { painter, lighting, reflection, scratch, faded, .. } = self;
+        let output = Output { lens, painter, reflection, pass, clearing, faded };
+        View {
+            scene,
+            projection,
+            origin,
+            eye,
+            frustum,
+            lighting,
+            scratch,
+            output,
+            site_offset: Vec3A::ZERO,
+        }
+        .run();
     }
 }
 
-impl Default for Renderer {
-    fn default() -> Self {
-        Self::new()
+impl std::fmt::Debug for Renderer {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Renderer").finish_non_exhaustive()
     }
 }

@@ -26,8 +26,8 @@ pub(super) struct Painter {
     triangles: Vec<[u32; 3]>,
 }
 
-impl Painter {
-    pub fn new() -> Self {
+impl Default for Painter {
+    fn default() -> Self {
         let (filter, blend, clip) = Default::default();
         Self {
             list: DrawList::new(),
@@ -42,7 +42,9 @@ impl Painter {
             triangles: Vec::new(),
         }
     }
+}
 
+impl Painter {
     pub fn begin_frame(&mut self, capabilities: Capabilities) {
         self.capabilities = capabilities;
         self.list.reset(None);

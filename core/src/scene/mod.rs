@@ -10,6 +10,7 @@ pub use hit::{Face, Hit, Target};
 pub use settings::{Cutaway, Effects, Fog, Mirror};
 
 use crate::error::in_range;
+use crate::grid::Grid;
 use crate::{Color, Error, Light, TileWorld};
 use handle::Things;
 
@@ -63,6 +64,10 @@ impl Scene {
     /// The tile world, to edit.
     pub fn tiles_mut(&mut self) -> Option<&mut TileWorld> {
         self.tiles.as_mut()
+    }
+
+    pub(crate) fn grid(&self) -> Option<&dyn Grid> {
+        self.tiles.as_ref().map(|tiles| tiles as &dyn Grid)
     }
 
     /// Adds a model, a sprite, a line, a corridor or a light.

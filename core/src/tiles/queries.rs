@@ -6,6 +6,7 @@ use glam::{DVec3, UVec2, Vec3, Vec3Swizzles, dvec3};
 use super::TileWorld;
 use super::stack::NEIGHBOURS;
 use crate::geometry::Bounds;
+use crate::grid::Grid;
 use crate::order::Block;
 use crate::ray::{Beam, Ray, Sought, walk_cells};
 use crate::slide::{Obstacles, Probe};

@@ -10,6 +10,7 @@ use super::palette::Palette;
 use crate::Error;
 use crate::error::count_in_range;
 use crate::geometry::{Bounds, Facet};
+use crate::grid::{Fingerprints, Grid};
 use crate::order::Block;
 
 /// A grid of cells, each holding a [`Stack`]. Cell (column, row) covers x from `column` to
@@ -35,6 +36,7 @@ pub struct TileWorld {
     cells: Vec<u32>,
     palette: Palette,
     heights: Heights,
+    fingerprints: Fingerprints,
 }
 
 impl TileWorld {
@@ -56,7 +58,13 @@ impl TileWorld {
         count_in_range("the number of cells", count, 1..=Self::MAX_CELLS)?;
         let size = uvec2(columns, rows);
         let cells = vec![Palette::EMPTY; count];
-        Ok(Self { size, cells, palette: Palette::new(count), heights: Heights::new(size) })
+        Ok(Self {
+            size,
+            cells,
+            palette: Palette::new(count),
+            heights: Heights::new(size),
+            fingerprints: Fingerprints::new(uvec3(columns, 1, rows)),
+        })
     }
 
     /// The number of cells along x.
@@ -94,11 +102,15 @@ impl TileWorld {
     }
 
     fn replace(&mut self, cell: UVec2, stack: &Stack) {
-        let Self { size, cells, palette, heights } = self;
+        let Self { size, cells, palette, heights, fingerprints } = self;
         let new = palette.acquire(stack);
         let old = std::mem::replace(&mut cells[(cell.y * size.x + cell.x) as usize], new);
         let range_of = |cell| palette.heights(index_at(cells, *size, cell));
         heights.update(cell, [old, new].map(|index| palette.heights(index)), range_of);
+        fingerprints.update(
+            uvec3(cell.x, 0, cell.y),
+            [old, new].map(|index| palette.stack(index).fingerprint()),
+        );
         palette.release(old);
     }
 
@@ -106,15 +118,15 @@ impl TileWorld {
     pub(super) fn stack_at(&self, cell: UVec2) -> &Stack {
         self.palette.stack(index_at(&self.cells, self.size, cell))
     }
+}
 
-    /// The block of all cells.
-    pub(crate) fn root(&self) -> Block {
+impl Grid for TileWorld {
+    fn root(&self) -> Block {
         Block::of_size(uvec3(self.size.x, 1, self.size.y))
     }
 
-    /// A box around the faces of `block`, or `None` if it is known to have none.
     #[inline]
-    pub(crate) fn bounds(&self, block: Block) -> Option<Bounds> {
+    fn bounds(&self, block: Block) -> Option<Bounds> {
         let [_, high] = match block.level() {
             0 => self.palette.heights(index_at(&self.cells, self.size, block.min.xz())),
             level => self.heights.around(block.min.xz(), level),
@@ -126,18 +138,14 @@ impl TileWorld {
             .then(|| Bounds { min: vec3a(min.x, low, min.z), max: vec3a(max.x, high, max.z) })
     }
 
-    /// Hands `emit` the faces of a cell that `eye` is in front of, back to front. They and `eye`
-    /// are measured from the cell's north-west corner, which keeps far cells as precise as near.
     #[inline]
-    pub(crate) fn cell_faces(
-        &self,
-        cell: UVec2,
-        eye: Vec4,
-        trail: &mut Vec<u32>,
-        emit: impl FnMut(Facet<'_>),
-    ) {
-        let neighbour = |step| self.stack_at(cell.wrapping_add_signed(step));
-        self.stack_at(cell).faces(neighbour, eye, trail, emit);
+    fn faces(&self, cell: Block, eye: Vec4, trail: &mut Vec<u32>, emit: &mut dyn FnMut(Facet<'_>)) {
+        let neighbour = |step| self.stack_at(cell.min.xz().wrapping_add_signed(step));
+        self.stack_at(cell.min.xz()).faces(neighbour, eye, trail, emit);
+    }
+
+    fn fingerprints(&self) -> &Fingerprints {
+        &self.fingerprints
     }
 }
 

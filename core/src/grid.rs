@@ -1,0 +1,102 @@
+//! What order and light need to know about a world on a grid.
+
+use glam::{UVec3, Vec3A, Vec4};
+
+use crate::fingerprint;
+use crate::geometry::{Bounds, Facet};
+use crate::order::Block;
+
+/// Light is cached for blocks of up to `1 << PATCH_LEVEL` cells a side.
+pub(crate) const PATCH_LEVEL: u32 = 3;
+
+pub(crate) trait Grid {
+    /// The block of all cells.
+    fn root(&self) -> Block;
+
+    /// A box around the faces of `block`, or `None` if it is known to have none.
+    fn bounds(&self, block: Block) -> Option<Bounds>;
+
+    /// Hands `emit` the faces of one cell that a homogeneous `eye` is in front of, back to front.
+    /// They and `eye` are measured from the cell's least corner, which keeps far cells as precise
+    /// as near ones. `trail` is scratch space.
+    fn faces(&self, cell: Block, eye: Vec4, trail: &mut Vec<u32>, emit: &mut dyn FnMut(Facet<'_>));
+
+    fn fingerprints(&self) -> &Fingerprints;
+}
+
+/// Tells which patches of a grid differ from what they were, with no log of edits.
+#[derive(Clone, Debug)]
+pub(crate) struct Fingerprints {
+    size: UVec3,
+    /// The sum over each patch's cells, less what it was when they were empty.
+    patches: Vec<u64>,
+    overall: u64,
+}
+
+impl Fingerprints {
+    /// Those of an empty grid.
+    pub fn new(cells: UVec3) -> Self {
+        let size = (cells + (1 << PATCH_LEVEL) - 1) >> PATCH_LEVEL;
+        Self { size, patches: vec![0; size.element_product() as usize], overall: 0 }
+    }
+
+    /// Takes in that what `cell` holds went from one fingerprint to another.
+    #[inline]
+    pub fn update(&mut self, cell: UVec3, [old, new]: [u64; 2]) {
+        let [old, new] =
+            [old, new].map(|content| fingerprint::of((cell.x, cell.y, cell.z, content)));
+        let index = self.index(cell);
+        self.patches[index] = self.patches[index].wrapping_add(new.wrapping_sub(old));
+        self.overall = self.overall.wrapping_add(new.wrapping_sub(old));
+    }
+
+    pub fn overall(&self) -> u64 {
+        self.overall
+    }
+
+    /// That of a block of [`PATCH_LEVEL`] or less.
+    #[inline]
+    pub fn of_patch(&self, patch: Block) -> u64 {
+        self.patches[self.index(patch.min)]
+    }
+
+    #[inline]
+    fn index(&self, cell: UVec3) -> usize {
+        let patch = cell >> PATCH_LEVEL;
+        ((patch.y * self.size.z + patch.z) * self.size.x + patch.x) as usize
+    }
+}
+
+impl dyn Grid + '_ {
+    /// Visits the largest blocks of `level` or less whose bounds pass `test`, in no useful order.
+    pub(crate) fn search(
+        &self,
+        level: u32,
+        test: impl Fn(Bounds) -> bool,
+        mut visit: impl FnMut(Block),
+    ) {
+        // A block is halved at most once for each bit of each axis.
+        let mut pending = [self.root(); 96];
+        let mut count = 1;
+        while count > 0 {
+            count -= 1;
+            let block = pending[count];
+            if !self.bounds(block).is_some_and(&test) {
+                continue;
+            }
+            match block.halves().filter(|_| block.level() > level) {
+                Some(halves) => {
+                    pending[count..count + 2].copy_from_slice(&halves.blocks);
+                    count += 2;
+                }
+                None => visit(block),
+            }
+        }
+    }
+}
+
+/// A homogeneous point, measured from `origin` instead.
+#[inline]
+pub(crate) fn measured_from(point: Vec4, origin: Vec3A) -> Vec4 {
+    point - (origin * point.w).extend(0.0)
+}

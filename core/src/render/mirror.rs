@@ -1,0 +1,287 @@
+//! Reflecting floors, in five layers:
+//!
+//! 1. what lies below the mirror;
+//! 2. the floors in it;
+//! 3. the world upside down, clipped to the floors that reflect;
+//! 4. those floors again, as translucent as they are reflective, then whatever lies on them;
+//! 5. what stands above.
+//!
+//! Everything here is measured from the real eye.
+
+use std::ops::Range;
+
+use glam::{Vec3A, Vec4, vec3a};
+
+use super::look::Look;
+use crate::Mirror;
+use crate::geometry::{
+    Bounds, BoxTree, Clipper, Corner, Face, Faces, Plane, Side, Tolerance, as_rectangle,
+    merge_rectangles, planes_around, rectangle_corners, side_of,
+};
+use crate::projection::Projection;
+
+/// Scales a vector to its mirror image.
+pub(super) const FLIP: Vec3A = vec3a(1.0, -1.0, 1.0);
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Reflection {
+    height: f32,
+    eye: Vec4,
+    remoteness: f32,
+    reflectivity: u8,
+    floors: Vec<Floor>,
+    /// The floors before they were lit, and the indices of them by place.
+    outlines: Faces,
+    by_place: BoxTree<usize>,
+    floor_pieces: Faces,
+    above: Faces,
+    /// Indexed by the materials of the pieces and of what is above.
+    looks: Vec<Look>,
+    /// The reflecting floors, merged. Each is a range of the planes that join its edges to the eye.
+    windows: BoxTree<Range<usize>>,
+    window_list: Vec<(Bounds, Range<usize>)>,
+    planes: Vec<Plane>,
+    rectangles: Vec<Bounds>,
+    moved: Vec<Corner>,
+    clipper: Clipper<Corner>,
+}
+
+/// A face in the mirror's plane.
+#[derive(Clone, Debug)]
+struct Floor {
+    outline: Face,
+    pieces: Range<usize>,
+    reflectivity: u8,
+    /// It is later than a reflecting floor and overlaps it, as a rug does.
+    lies_on_mirror: bool,
+    /// Something shows in it. Any other has no need of the fourth layer.
+    shows_image: bool,
+}
+
+impl Reflection {
+    /// Returns whether the eye is above the mirror, and so can see it reflect.
+    pub fn begin(&mut self, mirror: Mirror, projection: &Projection) -> bool {
+        (self.height, self.eye) = (mirror.height - projection.origin().y, projection.local_eye());
+        (self.remoteness, self.reflectivity) = (mirror.height.abs(), mirror.reflectivity);
+        self.floors.clear();
+        self.looks.clear();
+        [&mut self.outlines, &mut self.floor_pieces, &mut self.above]
+            .into_iter()
+            .for_each(Faces::clear);
+        Vec4::from(self.plane()).dot(self.eye) > 0.0
+    }
+
+    /// Faces up.
+    #[inline]
+    fn plane(&self) -> Plane {
+        Plane::across(1, self.height)
+    }
+
+    #[inline]
+    fn side_of(&self, corners: &[Corner], offset: Vec3A, height: f32) -> Side {
+        let tolerance = Tolerance::new(height.abs() + offset.y.abs() + 1.0, self.remoteness);
+        side_of(corners, Plane::across(1, height - offset.y), tolerance)
+    }
+
+    /// Takes in a face if it lies in the mirror, and returns whether it does.
+    #[inline]
+    pub fn begin_floor(
+        &mut self,
+        corners: &[Corner],
+        offset: Vec3A,
+        look: &Look,
+        rank: u32,
+    ) -> bool {
+        let is_floor =
+            look.stroke.is_none() && self.side_of(corners, offset, self.height) == Side::Flush;
+        if is_floor {
+            let level = |corner: &Corner| Corner {
+                position: (corner.position + offset).with_y(self.height),
+                ..*corner
+            };
+            let outline = self.outlines.add(corners.iter().map(level), self.plane(), 0, rank);
+            let reflectivity =
+                if look.tint.w == 1.0 { look.reflectivity.unwrap_or(self.reflectivity) } else { 0 };
+            let pieces = self.floor_pieces.list.len()..self.floor_pieces.list.len();
+            self.floors.push(Floor {
+                outline,
+                pieces,
+                reflectivity,
+                lies_on_mirror: false,
+                shows_image: false,
+            });
+        }
+        is_floor
+    }
+
+    #[inline]
+    pub fn add_floor_piece(&mut self, corners: &[Corner], offset: Vec3A, look: &Look) {
+        let (plane, look) = (self.plane(), look.index_in(&mut self.looks));
+        self.floor_pieces.push(
+            corners.iter().map(|corner| corner.translated(offset)),
+            plane,
+            look,
+            0,
+        );
+        self.floors.last_mut().into_iter().for_each(|floor| floor.pieces.end += 1);
+    }
+
+    /// Shows what is below the mirror of the next face in order, and keeps the rest for later.
+    #[inline]
+    pub fn sort(&mut self, corners: &[Corner], offset: Vec3A, look: &Look, mut show: impl Show) {
+        let (moved, plane) = (corners.iter().map(|corner| corner.translated(offset)), self.plane());
+        match self.side_of(corners, offset, self.height) {
+            Side::Back => show(corners, offset, look),
+            Side::Front | Side::Flush => {
+                self.above.push(moved, plane, look.index_in(&mut self.looks), 0)
+            }
+            Side::Both => {
+                show(self.clipper.clip(moved.clone(), [-plane], 0.0), Vec3A::ZERO, look);
+                let upper = self.clipper.clip(moved, [plane], 0.0).iter().copied();
+                self.above.push(upper, plane, look.index_in(&mut self.looks), 0);
+            }
+        }
+    }
+
+    /// Shows the second layer, and returns whether there is a third.
+    pub fn show_floors(&mut self, mut show: impl Show) -> bool {
+        self.floors.sort_unstable_by_key(|floor| (floor.outline.rank, floor.pieces.start));
+        let reflects = self.floors.iter().any(|floor| floor.reflectivity > 0);
+        if reflects {
+            self.find_rugs();
+            self.open_windows();
+        }
+        for floor in self.floors.iter().filter(|floor| !floor.lies_on_mirror) {
+            self.show_floor(floor, 1.0, &mut show);
+        }
+        reflects
+    }
+
+    fn find_rugs(&mut self) {
+        let bounds = |floor: &Floor| Bounds::of(self.outlines.corners(floor.outline));
+        self.by_place.rebuild(self.floors.iter().map(bounds).zip(0..));
+        for index in 0..self.floors.len() {
+            let outline = self.outlines.corners(self.floors[index].outline);
+            let bounds = Bounds::of(outline);
+            let tolerance = Tolerance::new(4.0 * bounds.magnitude(), self.remoteness);
+            let inner = Bounds {
+                min: bounds.min + PLAN * tolerance.corner,
+                max: bounds.max - PLAN * tolerance.corner,
+            };
+            let parts = |a: &[Corner], b: &[Corner]| {
+                planes_around(a, Vec4::Y)
+                    .any(|edge| matches!(side_of(b, edge, tolerance), Side::Back | Side::Flush))
+            };
+            let mut is_rug = false;
+            self.by_place.search(
+                |other| other.meets(inner),
+                |&earlier| {
+                    let under = &self.floors[earlier];
+                    is_rug = is_rug
+                        || earlier < index && (under.reflectivity > 0 || under.lies_on_mirror) && {
+                            let under = self.outlines.corners(under.outline);
+                            !parts(outline, under) && !parts(under, outline)
+                        };
+                },
+            );
+            self.floors[index].lies_on_mirror = is_rug;
+        }
+    }
+
+    fn open_windows(&mut self) {
+        let Self { floors, outlines, rectangles, planes, window_list, eye, .. } = self;
+        planes.clear();
+        let mut open = |bounds: Bounds, sides: &mut dyn Iterator<Item = Plane>| {
+            let start = planes.len();
+            planes.extend(sides);
+            window_list.push((bounds, start..planes.len()));
+        };
+        let mut extent = 0.0_f32;
+        for floor in floors.iter().filter(|floor| floor.reflectivity > 0 && !floor.lies_on_mirror) {
+            let outline = outlines.corners(floor.outline);
+            extent = extent.max(Bounds::of(outline).magnitude());
+            match as_rectangle(outline) {
+                Some(rectangle) => rectangles.push(rectangle),
+                None => open(Bounds::of(outline), &mut planes_around(outline, *eye)),
+            }
+        }
+        merge_rectangles(rectangles, Tolerance::new(extent, 0.0).corner);
+        for rectangle in rectangles.drain(..) {
+            open(rectangle, &mut planes_around(&rectangle_corners(rectangle), *eye));
+        }
+        self.windows.rebuild(self.window_list.drain(..));
+    }
+
+    /// Shows the image of the next face in order, which `offset` measures from the mirrored eye.
+    pub fn reflect(&mut self, corners: &[Corner], offset: Vec3A, look: &Look, mut show: impl Show) {
+        let flipped = corners
+            .iter()
+            .map(|corner| Corner { position: (corner.position + offset) * FLIP, ..*corner });
+        self.moved.clear();
+        match self.side_of(corners, offset, -self.height) {
+            Side::Front => self.moved.extend(flipped),
+            Side::Both => {
+                self.moved.extend_from_slice(self.clipper.clip(flipped, [-self.plane()], 0.0))
+            }
+            Side::Back | Side::Flush => return,
+        }
+        // Where the lines of sight to it pass through the mirror.
+        let footprint = self.moved.iter().fold(Bounds::EMPTY, |bounds, corner| {
+            let to_eye = Vec3A::from_vec4(self.eye) - corner.position * self.eye.w;
+            let crossing =
+                corner.position + to_eye * ((self.height - corner.position.y) / to_eye.y);
+            bounds.including(crossing.with_y(self.height))
+        });
+        let mut shown = false;
+        self.windows.search(
+            |window| window.meets(footprint),
+            |sides| {
+                let part = self.clipper.clip(
+                    self.moved.iter().copied(),
+                    self.planes[sides.clone()].iter().copied(),
+                    0.0,
+                );
+                shown |= !part.is_empty();
+                show(part, Vec3A::ZERO, look);
+            },
+        );
+        if shown {
+            // Polygons are grown a little on the screen, and lines by more.
+            let reach = footprint
+                .grown(footprint.magnitude() * if look.stroke.is_some() { 0.02 } else { 1e-4 });
+            self.by_place
+                .search(|floor| floor.meets(reach), |&index| self.floors[index].shows_image = true);
+        }
+    }
+
+    /// Shows the last two layers.
+    pub fn finish(&self, mut show: impl Show) {
+        for floor in self
+            .floors
+            .iter()
+            .filter(|floor| floor.shows_image && floor.reflectivity > 0 && !floor.lies_on_mirror)
+        {
+            self.show_floor(floor, 1.0 - f32::from(floor.reflectivity) / 255.0, &mut show);
+        }
+        for floor in self.floors.iter().filter(|floor| floor.lies_on_mirror) {
+            self.show_floor(floor, 1.0, &mut show);
+        }
+        for &face in &self.above.list {
+            show(self.above.corners(face), Vec3A::ZERO, &self.looks[face.material as usize]);
+        }
+    }
+
+    fn show_floor(&self, floor: &Floor, opacity: f32, show: &mut impl Show) {
+        for &piece in &self.floor_pieces.list[floor.pieces.clone()] {
+            let look = self.looks[piece.material as usize].tinted(Vec4::ONE.with_w(opacity));
+            show(self.floor_pieces.corners(piece), Vec3A::ZERO, &look);
+        }
+    }
+}
+
+const PLAN: Vec3A = vec3a(1.0, 0.0, 1.0);
+
+/// Paints a face, given its corners, the offset that measures them from the eye, and its look.
+pub(super) trait Show: FnMut(&[Corner], Vec3A, &Look) {}
+
+impl<F: FnMut(&[Corner], Vec3A, &Look)> Show for F {}

@@ -1,0 +1,243 @@
+//! One pass over a scene: every face in view, lit, and back to front.
+
+use glam::{Vec3A, Vec4};
+
+use super::look::Look;
+use super::output::Output;
+use crate::geometry::{Bounds, Corner, Facet, Plane};
+use crate::grid::{Grid, PATCH_LEVEL, measured_from};
+use crate::light::{Lighting, Site, Surface};
+use crate::order::{Block, Crowd};
+use crate::projection::{Frustum, Overlap, Projection};
+use crate::{Scene, fingerprint};
+
+/// What a pass keeps only to save allocating it again.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Scratch {
+    pub crowd: Crowd,
+    /// Indexed by the tags of the crowd.
+    pub looks: Vec<Look>,
+    pub trail: Vec<u32>,
+    pub corners: Vec<Corner>,
+}
+
+/// Everything in a pass is measured from `origin`: the eye, or its image in the mirror.
+pub(super) struct View<'a> {
+    pub scene: &'a Scene,
+    /// That of the real camera, which sprites turn to even in the mirror.
+    pub projection: &'a Projection,
+    pub origin: Vec3A,
+    pub eye: Vec4,
+    pub frustum: Frustum,
+    pub lighting: &'a mut Lighting,
+    pub scratch: &'a mut Scratch,
+    pub output: Output<'a>,
+    /// The origin of the site at hand.
+    pub site_offset: Vec3A,
+}
+
+/// Where a face goes once it is lit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Route {
+    /// Its turn has come.
+    Out,
+    /// Into the crowd's open run, with a rank.
+    Crowd(u32),
+}
+
+impl View<'_> {
+    pub fn run(mut self) {
+        self.scratch.crowd.reset(self.eye, self.origin.abs().max_element());
+        self.scratch.looks.clear();
+        self.gather_things();
+        match self.scene.grid() {
+            Some(grid) => self.walk(grid, grid.root(), 0, Overlap::Part, false),
+            None => self.drain(0),
+        }
+    }
+
+    /// Puts out `block` and the `party` of things in the space around it, which reaches as far as
+    /// the planes that led here.
+    fn walk(
+        &mut self,
+        grid: &dyn Grid,
+        block: Block,
+        party: usize,
+        mut overlap: Overlap,
+        mut on_site: bool,
+    ) {
+        let Some(world_bounds) = grid.bounds(block) else { return self.drain(party) };
+        let bounds = world_bounds.translated(-self.origin);
+        if overlap == Overlap::Part {
+            overlap = self.frustum.overlap(bounds);
+        }
+        if overlap == Overlap::None {
+            return self.drain(party);
+        }
+
+        // Whatever is clear of the block goes wholly before it or after it, and is cut no further.
+        if let Some(side) = self.scratch.crowd.side_that_clears(party, bounds) {
+            let [flush, far] = self.scratch.crowd.split(party, side);
+            let (outside, inside) = (side.faces(self.eye), |view: &mut Self, party| {
+                view.walk(grid, block, party, overlap, on_site)
+            });
+            if outside {
+                inside(self, far)
+            } else {
+                self.drain(far)
+            }
+            self.drain(flush);
+            return if outside { self.drain(party) } else { inside(self, party) };
+        }
+
+        if !on_site && block.level() <= PATCH_LEVEL {
+            let (id, origin) = (fingerprint::of(block.min), block.min.as_vec3a());
+            self.enter(&Site {
+                id,
+                owner: 0,
+                content: 0,
+                origin,
+                bounds: world_bounds.translated(-origin),
+            });
+            on_site = true;
+        }
+        let Some(halves) = block.halves() else { return self.cell(grid, block, party) };
+        let plane = Plane::across(halves.axis, halves.at as f32 - self.origin[halves.axis]);
+        let near = usize::from(plane.faces(self.eye));
+        let alone = party == self.scratch.crowd.len();
+        let [flush, far] = if alone { [party; 2] } else { self.scratch.crowd.split(party, plane) };
+        self.walk(grid, halves.blocks[1 - near], far, overlap, on_site);
+        self.drain(flush);
+        self.walk(grid, halves.blocks[near], party, overlap, on_site);
+    }
+
+    /// The faces of a cell are in order, so among things they are one more run.
+    #[inline]
+    fn cell(&mut self, grid: &dyn Grid, cell: Block, party: usize) {
+        let route = if party == self.scratch.crowd.len() { Route::Out } else { Route::Crowd(0) };
+        let offset = (cell.min & ((1 << PATCH_LEVEL) - 1)).as_vec3a();
+        let eye = measured_from(self.eye, self.site_offset + offset);
+        let mut trail = std::mem::take(&mut self.scratch.trail);
+        self.scratch.crowd.begin_run();
+        grid.faces(cell, eye, &mut trail, &mut |facet| {
+            let look = self.output.look(facet.material, self.scene.time());
+            self.face(facet, offset, &look, Surface::default(), route);
+        });
+        self.scratch.trail = trail;
+        if route != Route::Out {
+            self.scratch.crowd.end_run();
+            self.drain(party);
+        }
+    }
+
+    pub fn enter(&mut self, site: &Site) {
+        self.site_offset = site.origin - self.origin;
+        self.lighting.enter(self.scene, site);
+    }
+
+    pub fn can_see(&self, world_bounds: Bounds) -> bool {
+        self.frustum.overlap(world_bounds.translated(-self.origin)) != Overlap::None
+    }
+
+    /// Lights a face and sends its pieces on. `offset` measures it from the origin of the site.
+    #[inline]
+    pub fn face(
+        &mut self,
+        facet: Facet<'_>,
+        offset: Vec3A,
+        look: &Look,
+        surface: Surface,
+        route: Route,
+    ) {
+        if facet.material.emissive {
+            return self.unlit_face(facet.corners, facet.plane, offset, look, route);
+        }
+        let (site_offset, plane) =
+            (self.site_offset, facet.plane.translated(self.site_offset + offset));
+        let route = Self::claim(&mut self.output, facet.corners, site_offset + offset, look, route);
+        self.lighting.shade(
+            self.scene,
+            (facet.corners, facet.plane),
+            offset,
+            surface,
+            |corners, offset, light| {
+                Self::send(
+                    self.scratch,
+                    &mut self.output,
+                    (corners, plane),
+                    site_offset + offset,
+                    &look.tinted(light),
+                    route,
+                );
+            },
+        );
+    }
+
+    #[inline]
+    pub fn unlit_face(
+        &mut self,
+        corners: &[Corner],
+        plane: Plane,
+        offset: Vec3A,
+        look: &Look,
+        route: Route,
+    ) {
+        let offset = self.site_offset + offset;
+        let route = Self::claim(&mut self.output, corners, offset, look, route);
+        Self::send(
+            self.scratch,
+            &mut self.output,
+            (corners, plane.translated(offset)),
+            offset,
+            look,
+            route,
+        );
+    }
+
+    /// The route of a face, or `None` if it lies in the mirror and needs no ordering.
+    #[inline]
+    fn claim(
+        output: &mut Output<'_>,
+        corners: &[Corner],
+        offset: Vec3A,
+        look: &Look,
+        route: Route,
+    ) -> Option<Route> {
+        let rank = if let Route::Crowd(rank) = route { rank } else { 0 };
+        (!output.begin_mirror_face(corners, offset, look, rank)).then_some(route)
+    }
+
+    #[inline]
+    fn send(
+        scratch: &mut Scratch,
+        output: &mut Output<'_>,
+        (corners, plane): (&[Corner], Plane),
+        offset: Vec3A,
+        look: &Look,
+        route: Option<Route>,
+    ) {
+        match route {
+            None => output.put_mirror_piece(corners, offset, look),
+            Some(Route::Out) => output.put(corners, offset, look),
+            Some(Route::Crowd(rank)) => {
+                let tag = look.index_in(&mut scratch.looks);
+                scratch.crowd.push(
+                    corners.iter().map(|corner| corner.translated(offset)),
+                    plane,
+                    tag,
+                    rank,
+                );
+            }
+        }
+    }
+
+    #[inline]
+    fn drain(&mut self, party: usize) {
+        let Scratch { crowd, looks, .. } = &mut *self.scratch;
+        if party < crowd.len() {
+            crowd.drain(party, |corners, tag| {
+                self.output.put(corners, Vec3A::ZERO, &looks[tag as usize])
+            });
+        }
+    }
+}

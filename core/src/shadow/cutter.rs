@@ -1,0 +1,131 @@
+//! Cutting a face along the shadows that cross it.
+
+use std::ops::Range;
+
+use super::Volumes;
+use crate::geometry::{Bounds, Corner, Face, Faces, Plane, Side};
+
+/// A face under more shadows than this is halved first, or each would be tried on every piece.
+const CROWDED: usize = 24;
+
+/// Each of its lists is a stack, so one cut can be made in the middle of using another.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Cutter {
+    /// Holds the corners of the face to cut, and of its pieces.
+    pub faces: Faces,
+    /// What [`cut`](Self::cut) adds to: each piece, and whether it is lit.
+    pub pieces: Vec<(Face, bool)>,
+    /// Indices of volumes.
+    pub suspects: Vec<u32>,
+    pub spare: Vec<Corner>,
+    lit: Vec<Face>,
+    still_lit: Vec<Face>,
+}
+
+impl Cutter {
+    pub fn clear(&mut self) {
+        self.faces.clear();
+        self.pieces.clear();
+        self.suspects.clear();
+    }
+
+    /// Adds to `suspects` those volumes in `range` that may meet `bounds`, and returns where they are.
+    #[inline]
+    pub fn suspect(
+        &mut self,
+        volumes: &Volumes,
+        range: Range<u32>,
+        bounds: Bounds,
+    ) -> Range<usize> {
+        let start = self.suspects.len();
+        self.suspects.extend(range.filter(|&volume| volumes.may_meet(volume, bounds)));
+        start..self.suspects.len()
+    }
+
+    /// Adds to `pieces` the lit and the shadowed parts of `face`, and returns where they are. A face
+    /// that is all one or the other stays whole, however many shadows it took.
+    #[inline]
+    pub fn cut(&mut self, face: Face, volumes: &Volumes, suspects: Range<usize>) -> Range<usize> {
+        let start = self.pieces.len();
+        let halvings = (suspects.len() / CROWDED).checked_ilog2().map_or(0, |log| 2 * log + 2);
+        self.cut_halving(face, volumes, suspects, halvings);
+        start..self.pieces.len()
+    }
+
+    fn cut_halving(
+        &mut self,
+        face: Face,
+        volumes: &Volumes,
+        suspects: Range<usize>,
+        halvings: u32,
+    ) {
+        let (first_piece, first_suspect) = (self.pieces.len(), self.suspects.len());
+        let bounds = Bounds::of(self.faces.corners(face));
+        for index in suspects {
+            let volume = self.suspects[index];
+            self.suspects.extend(volumes.may_meet(volume, bounds).then_some(volume));
+        }
+        let suspects = first_suspect..self.suspects.len();
+        let covers = |&volume: &u32| {
+            let side = |&plane: &Plane| self.faces.side_of(face, plane, volumes.tolerance());
+            volumes.planes(volume).iter().all(|plane| side(plane) == Side::Front)
+        };
+
+        if self.suspects[suspects.clone()].iter().any(covers) {
+            self.pieces.push((face, false));
+        } else if suspects.len() > CROWDED && halvings > 0 {
+            let axis = bounds.size().max_position();
+            let middle = Plane::across(axis, bounds.centre()[axis]);
+            for half in self
+                .faces
+                .halves(face, |corner| middle.distance(corner.position), 0.0, &mut self.spare)
+                .into_iter()
+                .flatten()
+            {
+                self.cut_halving(half, volumes, suspects.clone(), halvings - 1);
+            }
+        } else {
+            self.lit.push(face);
+            suspects.for_each(|index| self.subtract(volumes, self.suspects[index]));
+            self.pieces.extend(self.lit.drain(..).map(|piece| (piece, true)));
+        }
+        self.suspects.truncate(first_suspect);
+
+        if let [(_, lit), rest @ ..] = &self.pieces[first_piece..]
+            && rest.iter().all(|piece| piece.1 == *lit)
+        {
+            self.pieces.truncate(first_piece + 1);
+            self.pieces[first_piece].0 = face;
+        }
+    }
+
+    /// Takes one shadow out of the pieces that are lit so far.
+    fn subtract(&mut self, volumes: &Volumes, volume: u32) {
+        let (planes, tolerance) = (volumes.planes(volume), volumes.tolerance());
+        for &piece in &self.lit {
+            let before = self.still_lit.len();
+            let misses = |&plane: &Plane| {
+                matches!(self.faces.side_of(piece, plane, tolerance), Side::Back | Side::Flush)
+            };
+            let mut inside = (!planes.iter().any(misses)).then_some(piece);
+            // Peel off what lies outside each plane in turn. What is left is in shadow.
+            for &plane in planes {
+                let Some(rest) = inside.take() else { break };
+                self.faces.divide(rest, plane, tolerance, &mut self.spare, |side, part, _| {
+                    match side {
+                        Side::Front => inside = Some(part),
+                        _ => self.still_lit.push(part),
+                    }
+                });
+            }
+            if let Some(shadowed) = inside {
+                self.pieces.push((shadowed, false));
+            } else {
+                self.still_lit.truncate(before);
+                self.still_lit.push(piece);
+            }
+        }
+        self.lit.clear();
+        std::mem::swap(&mut self.lit, &mut self.still_lit);
+    }
+}
