@@ -1,15 +1,17 @@
-//! What order and light need to know about a world on a grid.
+//! What order, light, rays and bodies need to know about a world on a grid.
 
 use glam::{UVec3, Vec3A, Vec4};
 
-use crate::fingerprint;
 use crate::geometry::{Bounds, Facet};
 use crate::order::Block;
+use crate::ray::{Ray, Sought};
+use crate::slide::Obstacles;
+use crate::{Hit, Target, fingerprint};
 
 /// Light is cached for blocks of up to `1 << PATCH_LEVEL` cells a side.
 pub(crate) const PATCH_LEVEL: u32 = 3;
 
-pub(crate) trait Grid {
+pub(crate) trait Grid: Obstacles {
     /// The block of all cells.
     fn root(&self) -> Block;
 
@@ -20,6 +22,9 @@ pub(crate) trait Grid {
     /// They and `eye` are measured from the cell's least corner, which keeps far cells as precise
     /// as near ones. `trail` is scratch space.
     fn faces(&self, cell: Block, eye: Vec4, trail: &mut Vec<u32>, emit: &mut dyn FnMut(Facet<'_>));
+
+    /// The nearest drawn face that `ray` meets from the front, and that `counts`.
+    fn cast(&self, ray: &Ray, sought: Sought, counts: &dyn Fn(Target) -> bool) -> Option<Hit>;
 
     fn fingerprints(&self) -> &Fingerprints;
 }

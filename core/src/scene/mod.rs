@@ -4,15 +4,16 @@ mod handle;
 mod hit;
 mod queries;
 mod settings;
+mod world;
 
 pub use handle::{Handle, Thing};
 pub use hit::{Face, Hit, Target};
 pub use settings::{Cutaway, Effects, Fog, Mirror};
 
 use crate::error::in_range;
-use crate::grid::Grid;
-use crate::{Color, Error, Light, TileWorld};
+use crate::{Color, Error, Light};
 use handle::Things;
+use world::World;
 
 /// A world and what stands in it. Any part can change on any frame.
 ///
@@ -29,7 +30,7 @@ use handle::Things;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Scene {
-    tiles: Option<TileWorld>,
+    world: World,
     things: Things,
     background: Color,
     ambient: Option<Color>,
@@ -44,7 +45,7 @@ impl Scene {
     /// An empty scene over black.
     pub fn new() -> Self {
         Self {
-            tiles: None,
+            world: World::Empty,
             things: Things::default(),
             background: Color::BLACK,
             ambient: None,
@@ -54,20 +55,6 @@ impl Scene {
             cutaway: None,
             effects: Effects::default(),
         }
-    }
-
-    /// The tile world, if that is the scene's world.
-    pub fn tiles(&self) -> Option<&TileWorld> {
-        self.tiles.as_ref()
-    }
-
-    /// The tile world, to edit.
-    pub fn tiles_mut(&mut self) -> Option<&mut TileWorld> {
-        self.tiles.as_mut()
-    }
-
-    pub(crate) fn grid(&self) -> Option<&dyn Grid> {
-        self.tiles.as_ref().map(|tiles| tiles as &dyn Grid)
     }
 
     /// Adds a model, a sprite, a line, a corridor or a light.
@@ -176,11 +163,5 @@ impl Scene {
 impl Default for Scene {
     fn default() -> Self {
         Self::new()
-    }
-}
-
-impl From<TileWorld> for Scene {
-    fn from(tiles: TileWorld) -> Self {
-        Self { tiles: Some(tiles), ..Self::new() }
     }
 }

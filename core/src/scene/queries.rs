@@ -101,7 +101,7 @@ impl Scene {
         view: Option<[Vec3A; 2]>,
         counts: &dyn Fn(Target) -> bool,
     ) -> Option<Hit> {
-        let hit = self.tiles().and_then(|tiles| tiles.cast(ray, sought, counts));
+        let hit = self.grid().and_then(|grid| grid.cast(ray, sought, counts));
         let mut nearest = Nearest { ray: *ray, hit, serial: 0 };
         for (model, thing) in self.all::<Model>() {
             let counts = |face| counts(Target::Model { model, face });
@@ -175,8 +175,8 @@ fn grace(point: Vec3) -> f32 {
 /// as soon as it is moved: [`Scene::model_at`] says which one a contact is with.
 impl Obstacles for Scene {
     fn offer_faces(&self, probe: &mut Probe) {
-        if let Some(tiles) = self.tiles() {
-            tiles.offer_faces(probe);
+        if let Some(grid) = self.grid() {
+            grid.offer_faces(probe);
         }
         self.all::<Model>().for_each(|(handle, model)| model.offer(handle.serial(), probe));
     }
@@ -186,6 +186,6 @@ impl Obstacles for Scene {
     }
 
     fn contains(&self, point: Vec3) -> bool {
-        self.tiles().is_some_and(|tiles| tiles.contains(point))
+        self.grid().is_some_and(|grid| grid.contains(point))
     }
 }

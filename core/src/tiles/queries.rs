@@ -1,5 +1,4 @@
-//! Rays and bodies in a tile world. Any grid world supplies these two things: `cast`, and
-//! [`Obstacles`].
+//! Rays and bodies in a tile world.
 
 use glam::{DVec3, UVec2, Vec3, Vec3Swizzles, dvec3};
 
@@ -14,7 +13,7 @@ use crate::{Face, Hit, Target};
 
 impl TileWorld {
     /// The nearest drawn face that `ray` meets from the front, and that `counts`.
-    pub(crate) fn cast(
+    pub(super) fn nearest_hit(
         &self,
         ray: &Ray,
         sought: Sought,

@@ -7,11 +7,12 @@ use glam::{UVec2, Vec3Swizzles, Vec4, uvec2, uvec3, vec3a};
 use super::Stack;
 use super::heights::Heights;
 use super::palette::Palette;
-use crate::Error;
 use crate::error::count_in_range;
 use crate::geometry::{Bounds, Facet};
 use crate::grid::{Fingerprints, Grid};
 use crate::order::Block;
+use crate::ray::{Ray, Sought};
+use crate::{Error, Hit, Target};
 
 /// A grid of cells, each holding a [`Stack`]. Cell (column, row) covers x from `column` to
 /// `column + 1`, and z from `row` to `row + 1`.
@@ -142,6 +143,10 @@ impl Grid for TileWorld {
     fn faces(&self, cell: Block, eye: Vec4, trail: &mut Vec<u32>, emit: &mut dyn FnMut(Facet<'_>)) {
         let neighbour = |step| self.stack_at(cell.min.xz().wrapping_add_signed(step));
         self.stack_at(cell.min.xz()).faces(neighbour, eye, trail, emit);
+    }
+
+    fn cast(&self, ray: &Ray, sought: Sought, counts: &dyn Fn(Target) -> bool) -> Option<Hit> {
+        self.nearest_hit(ray, sought, counts)
     }
 
     fn fingerprints(&self) -> &Fingerprints {

@@ -1,0 +1,36 @@
+//! The one grid world that a scene may have.
+
+use super::Scene;
+use crate::TileWorld;
+use crate::grid::Grid;
+
+#[derive(Clone, Debug)]
+pub(super) enum World {
+    Empty,
+    Tiles(TileWorld),
+}
+
+impl Scene {
+    /// The tile world, if that is the scene's world.
+    pub fn tiles(&self) -> Option<&TileWorld> {
+        if let World::Tiles(tiles) = &self.world { Some(tiles) } else { None }
+    }
+
+    /// The tile world, to edit.
+    pub fn tiles_mut(&mut self) -> Option<&mut TileWorld> {
+        if let World::Tiles(tiles) = &mut self.world { Some(tiles) } else { None }
+    }
+
+    pub(crate) fn grid(&self) -> Option<&dyn Grid> {
+        match &self.world {
+            World::Empty => None,
+            World::Tiles(tiles) => Some(tiles),
+        }
+    }
+}
+
+impl From<TileWorld> for Scene {
+    fn from(tiles: TileWorld) -> Self {
+        Self { world: World::Tiles(tiles), ..Self::new() }
+    }
+}
