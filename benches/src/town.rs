@@ -1,4 +1,4 @@
-//! A generated town, seen from above: a fifth of its cells are walls 1 to 4 high, in runs and rooms.
+//! A generated town from above: a fifth of its cells are walls 1 to 4 high, in runs and rooms.
 //!
 //! The plan is laid out from the middle, so towns of any size look the same there.
 

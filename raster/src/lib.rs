@@ -23,8 +23,10 @@
 mod binning;
 mod cover;
 mod painter;
+mod pixels;
 mod raster;
 mod shade;
+mod simd;
 mod source;
 mod texture;
 mod tile;

@@ -21,8 +21,7 @@ use crate::worker::{Band, Frame, Worker};
 const MAX_THREADS: usize = 256;
 /// Every tile looks through the bins of every stretch, so more of them stop paying.
 const MAX_STRETCHES: usize = 8;
-/// How many tiles of a row a thread takes at once.
-const RUN: u32 = 6;
+const RUNS_PER_THREAD: usize = 16;
 
 /// Everything of a raster but its pixels.
 pub(crate) struct Painter {
@@ -109,19 +108,21 @@ impl Crew {
                 let stretch = index * share..(index + 1) * share;
                 dispatch!(level, simd => bins.fill(simd, grid, sources, stretch));
             });
-            let frame = Frame { grid, clear, sources, bins };
+            let frame = Frame { grid, clear, sources, bins, bands: &bands };
+            // Whole rows are kindest to memory, but each thread needs several runs to end together.
+            let run_len = (grid.tiles() / (workers.len() * RUNS_PER_THREAD)) as u32;
+            let run_len = run_len.clamp(1, grid.columns());
             let next = AtomicU32::new(0);
             for_each(parallel, workers, |_, worker| {
                 // Runs are handed out down the frame, so threads seldom want the same band's lock.
                 loop {
                     let run = next.fetch_add(1, Ordering::Relaxed);
-                    let (first, row) = (run / grid.rows() * RUN, run % grid.rows());
+                    let (first, row) = (run / grid.rows() * run_len, run % grid.rows());
                     if first >= grid.columns() {
                         break;
                     }
-                    let band = &bands[row as usize];
-                    for column in first..grid.columns().min(first + RUN) {
-                        dispatch!(level, simd => worker.paint_tile(simd, &frame, band, [column, row]));
+                    for column in first..grid.columns().min(first + run_len) {
+                        dispatch!(level, simd => worker.paint_tile(simd, &frame, [column, row]));
                     }
                 }
             });

@@ -6,6 +6,7 @@ use trompe_core::canvas::{Canvas, Capabilities, DrawList, TextureId, Upload};
 use trompe_core::{Error, Image};
 
 use crate::painter::Painter;
+use crate::pixels::Pixels;
 use crate::texture::MAX_TEXTURE_SIDE;
 
 /// A [`Canvas`] in memory, with perspective and fog. It starts black.
@@ -28,7 +29,7 @@ use crate::texture::MAX_TEXTURE_SIDE;
 /// ```
 pub struct Raster {
     size: [u32; 2],
-    pixels: Vec<u32>,
+    pixels: Pixels,
     painter: Painter,
 }
 
@@ -41,7 +42,7 @@ impl Raster {
     /// # Errors
     /// A side is over [`MAX_SIDE`](Self::MAX_SIDE).
     pub fn new(width: u32, height: u32) -> Result<Self, Error> {
-        let pixels = vec![0; area(width, height)?];
+        let pixels = Pixels::black(area(width, height)?);
         Ok(Self { size: [width, height], pixels, painter: Painter::new() })
     }
 
@@ -52,7 +53,7 @@ impl Raster {
     /// A side is over [`MAX_SIDE`](Self::MAX_SIDE). Nothing changes then.
     pub fn resize(&mut self, width: u32, height: u32) -> Result<(), Error> {
         if self.size != [width, height] {
-            self.pixels = vec![0; area(width, height)?];
+            self.pixels = Pixels::black(area(width, height)?);
             self.size = [width, height];
         }
         Ok(())

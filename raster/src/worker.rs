@@ -7,16 +7,18 @@ use fearless_simd::Simd;
 use crate::binning::{Bins, Entry};
 use crate::cover::{Coverage, Patch};
 use crate::shade::{Scratch, Shader, Stroke};
+use crate::simd::apart;
 use crate::source::{Corners, Source, snap};
 use crate::tile::{BLOCKS, Grid, Tile};
 
 /// What all threads share while they paint tiles.
-pub(crate) struct Frame<'a> {
+pub(crate) struct Frame<'a, 'pixels> {
     pub grid: Grid,
     pub clear: Option<u32>,
     pub sources: &'a [Source<'a>],
     /// Consecutive stretches of the draw list.
     pub bins: &'a [Bins],
+    pub bands: &'a [Band<'pixels>],
 }
 
 /// The pixels of one row of tiles.
@@ -49,50 +51,32 @@ impl Worker {
     }
 
     #[inline(always)]
-    pub fn paint_tile<S: Simd>(
-        &mut self,
-        simd: S,
-        frame: &Frame<'_>,
-        band: &Band<'_>,
-        [column, row]: [u32; 2],
-    ) {
+    pub fn paint_tile<S: Simd>(&mut self, simd: S, frame: &Frame<'_, '_>, [column, row]: [u32; 2]) {
         let (area, stride) = (frame.grid.area(column, row), frame.grid.width as usize);
         let corner = [area.x, area.y];
         self.coverage.reset(area.width, area.height);
         self.layers.clear();
-        apart(
-            simd,
-            #[inline(always)]
-            || self.find_layers(simd, frame, frame.grid.index(column, row), corner),
-        );
+        apart!(simd, self.find_layers(simd, frame, frame.grid.index(column, row), corner));
 
-        let band = || band.lock().unwrap_or_else(PoisonError::into_inner);
+        let band = || frame.bands[row as usize].lock().unwrap_or_else(PoisonError::into_inner);
         match frame.clear {
             _ if self.coverage.is_full() => {}
             Some(color) => self.tile.0.as_flattened_mut().fill(color),
             None if self.layers.is_empty() => return,
             None => self.tile.load(&band(), stride, area),
         }
-        apart(
-            simd,
-            #[inline(always)]
-            || {
-                for Layer { source, shader, patch } in self.layers.iter().rev() {
-                    let (source, (blocks, masks)) =
-                        (&frame.sources[*source as usize], self.coverage.blocks(*patch));
-                    Stroke { shader, source, blocks, masks, corner }.paint(
-                        simd,
-                        &mut self.scratch,
-                        &mut self.tile,
-                    );
-                }
-            },
-        );
+        apart!(simd, self.paint_layers(simd, frame, corner));
         self.tile.store(&mut band(), stride, area);
     }
 
     #[inline(always)]
-    fn find_layers<S: Simd>(&mut self, simd: S, frame: &Frame<'_>, tile: usize, corner: [u32; 2]) {
+    fn find_layers<S: Simd>(
+        &mut self,
+        simd: S,
+        frame: &Frame<'_, '_>,
+        tile: usize,
+        corner: [u32; 2],
+    ) {
         for bins in frame.bins.iter().rev() {
             for entry in bins.entries(tile).iter().rev() {
                 let Some(window) = self.coverage.trim(simd, entry.window) else { continue };
@@ -115,6 +99,16 @@ impl Worker {
         }
     }
 
+    #[inline(always)]
+    fn paint_layers<S: Simd>(&mut self, simd: S, frame: &Frame<'_, '_>, corner: [u32; 2]) {
+        let Self { coverage, layers, scratch, tile } = self;
+        for &Layer { source, shader, patch } in layers.iter().rev() {
+            // The shader is a copy, so the compiler knows that no store changes it.
+            let (source, blocks) = (&frame.sources[source as usize], coverage.blocks(patch));
+            Stroke { shader: &shader, source, blocks, corner }.paint(simd, scratch, tile);
+        }
+    }
+
     /// Adds a layer if the shape shows. Returns whether one shader fits the shape.
     #[inline(always)]
     fn add_shape<S: Simd>(
@@ -134,10 +128,4 @@ impl Worker {
         }
         true
     }
-}
-
-/// Runs a stage as a function of its own, with all the registers and its own line in a profile.
-#[inline(never)]
-fn apart<S: Simd>(simd: S, stage: impl FnOnce()) {
-    simd.vectorize(stage);
 }

@@ -1,4 +1,4 @@
-//! A tumbling torus of 5,000 triangles and 1,000 moving sprites in a town, from the world to pixels.
+//! A tumbling torus of 5,000 triangles and 1,000 moving sprites in a town, world to pixels.
 
 use std::f32::consts::TAU;
 

@@ -27,6 +27,23 @@ pub(crate) struct Patch {
     end: usize,
 }
 
+/// Pixels of a tile, block by block.
+#[derive(Clone, Copy)]
+pub(crate) struct Blocks<'a> {
+    /// Where each block is in the tile.
+    pub indices: &'a [u16],
+    /// For each block, a bit for each of its pixels that is meant.
+    pub masks: &'a [u16],
+}
+
+impl Blocks<'_> {
+    #[inline(always)]
+    pub fn chunks(self, size: usize) -> impl Iterator<Item = Self> {
+        let chunks = self.indices.chunks(size).zip(self.masks.chunks(size));
+        chunks.map(|(indices, masks)| Self { indices, masks })
+    }
+}
+
 impl Coverage {
     /// Starts on a tile of this many pixels across and down.
     pub fn reset(&mut self, width: u32, height: u32) {
@@ -115,10 +132,9 @@ impl Coverage {
         }
     }
 
-    /// The index in the tile of each block of a patch, and which of its pixels the patch holds.
     #[inline(always)]
-    pub fn blocks(&self, Patch { start, end }: Patch) -> (&[u16], &[u16]) {
-        (&self.blocks[start..end], &self.masks[start..end])
+    pub fn blocks(&self, Patch { start, end }: Patch) -> Blocks<'_> {
+        Blocks { indices: &self.blocks[start..end], masks: &self.masks[start..end] }
     }
 }
 

@@ -3,7 +3,7 @@
 use fearless_simd::{f32x8, f32x16, prelude::*};
 use trompe_core::canvas::{Blend, Filter, Vertex};
 
-use super::sample::{BILINEAR_ONE, Sampler};
+use super::sample::{BILINEAR_ONE, STEPS, Sampler};
 use crate::source::{Corners, SUBPIXELS, Source};
 
 // The lanes of a vector of attributes. Colour takes four: red, green, blue and alpha.
@@ -26,7 +26,8 @@ const MOST: [f32; 8] = [0.5, 0.5, 0.5, 0.5, 0.125, 0.125, 0.002, 0.01];
 /// `1 + dx[DEPTH] * x + dy[DEPTH] * y`: the origin's depth over the pixel's.
 ///
 /// Colours are scaled so that times a sample they give red, green and blue from 0 to 255 and alpha
-/// from 0 to 1. Texture coordinates are in texels.
+/// from 0 to 1. Texture coordinates round down to a texel or, for bilinear sampling, to the
+/// nearest step from the centre of the first.
 #[derive(Clone, Copy)]
 pub(crate) struct Shader {
     pub(super) base: [f32; 8],
@@ -89,15 +90,17 @@ impl Shader {
             0 => source.texture.plain_color(base[U], base[V], brush.filter),
             _ => None,
         };
-        let (sampler, [red, green, blue, alpha]) = match (plain, brush.filter) {
-            (Some(texel), _) => (Sampler::Plain, texel),
-            (None, Filter::Nearest) => (Sampler::Nearest, [1.0; 4]),
-            (None, Filter::Bilinear) => (Sampler::Bilinear, [BILINEAR_ONE.recip(); 4]),
+        let (one, steps) = (BILINEAR_ONE.recip(), STEPS as f32);
+        let (sampler, [red, green, blue, alpha], texel, shift) = match (plain, brush.filter) {
+            (Some(color), _) => (Sampler::Plain, color, 1.0, 0.0),
+            (None, Filter::Nearest) => (Sampler::Nearest, [1.0; 4], 1.0, 0.0),
+            (None, Filter::Bilinear) => (Sampler::Bilinear, [one; 4], steps, 0.5 - steps / 2.0),
         };
         let unit = 1.0 / 255.0;
-        let scale = f32x8::simd_from(simd, [red, green, blue, alpha, 1.0, 1.0, 1.0, 1.0])
+        let scale = f32x8::simd_from(simd, [red, green, blue, alpha, texel, texel, 1.0, 1.0])
             * f32x8::simd_from(simd, [unit, unit, unit, unit * unit, 1.0, 1.0, 1.0, 1.0]);
-        let (base, dx, dy) = (*(base * scale), *(dx * scale), *(dy * scale));
+        let shift = f32x8::simd_from(simd, [0.0, 0.0, 0.0, 0.0, shift, shift, 0.0, 0.0]);
+        let (base, dx, dy) = (*(base * scale + shift), *(dx * scale), *(dy * scale));
         let blend = (!opaque).then_some(brush.blend);
         Some(Self { base, dx, dy, origin, sampler, varying, blend })
     }
@@ -111,6 +114,19 @@ impl Shader {
     #[inline(always)]
     pub(super) fn has_perspective(&self) -> bool {
         self.varying & 1 << DEPTH != 0
+    }
+
+    /// Whether a row of pixels keeps to a row of texels, and skips none.
+    #[inline(always)]
+    pub(super) fn reads_runs(&self) -> bool {
+        self.dx[V].abs() < 0.002 && (0.0..=1.001).contains(&self.dx[U])
+    }
+
+    /// Whether colour and fog leave a nearest sample as it is.
+    #[inline(always)]
+    pub(super) fn keeps_texels(&self) -> bool {
+        let white = self.base[COLOR..ALPHA].iter().all(|&channel| channel > 0.999);
+        white && !self.has_gradient() && !self.has_fog()
     }
 
     /// Whether red, green or blue varies.
