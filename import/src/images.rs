@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::io::{Cursor, Read};
 use std::path::{Path, PathBuf};
 
-use image::{DynamicImage, ImageDecoder, ImageError, ImageReader};
+use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
 use trompe_core::{Color, Image};
 
 use crate::error::Fault;
@@ -52,7 +52,13 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Image, Fault> {
         _ => Fault::Invalid(format!("the image is broken or cut short: {error}")),
     };
     let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format();
-    let decoder = reader.map_err(Fault::invalid)?.into_decoder().map_err(fault)?;
+    let reader = reader.map_err(Fault::invalid)?;
+    // The decoder would fill in the missing part of a JPEG with grey. Its end follows its last scan.
+    let mut markers = bytes.windows(2).filter(|pair| matches!(pair, [0xff, 0xd9 | 0xda]));
+    if reader.format() == Some(ImageFormat::Jpeg) && markers.next_back() != Some(&[0xff, 0xd9]) {
+        return Err(Fault::invalid("the image is cut short"));
+    }
+    let decoder = reader.into_decoder().map_err(fault)?;
     let (width, height) = decoder.dimensions();
     limits::IMAGE_PIXELS.check(u64::from(width) * u64::from(height))?;
     let pixels = DynamicImage::from_decoder(decoder).map_err(fault)?.into_rgba8();

@@ -90,6 +90,19 @@ fn an_image_that_claims_to_be_huge() {
 }
 
 #[test]
+fn half_an_image_of_any_format() {
+    use image::ImageFormat::{Bmp, Gif, Jpeg, Png};
+    let noise = image::RgbImage::from_fn(64, 64, |x, y| [(x * y * 37) as u8; 3].into());
+    for format in [Bmp, Gif, Jpeg, Png] {
+        let mut file = std::io::Cursor::new(Vec::new());
+        noise.write_to(&mut file, format).unwrap();
+        let bytes = file.into_inner();
+        assert_eq!(trompe_import::image_from_bytes(&bytes).unwrap().width(), 64);
+        assert_says(trompe_import::image_from_bytes(&bytes[..bytes.len() / 2]), &["cut short"]);
+    }
+}
+
+#[test]
 fn every_truncation() {
     for text in [good(), tmj("", r#"{"data": [1, 1, 1, 1], "width": 2, "height": 2}"#)] {
         assert!(load(&text, &[]).is_ok());

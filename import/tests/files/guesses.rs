@@ -102,6 +102,12 @@ fn props_rise_but_roads_and_pebbles_do_not() {
 }
 
 #[test]
+fn roofs_that_share_a_layer_with_doors_join_their_buildings() {
+    let layers = [layer("Houses", &[BRICK, 0]), layer("Doors/roofs", &[DOT, RED])];
+    assert_eq!(profile(&raise(&row(2, "", &layers))), ["1.5", "1.5"]);
+}
+
+#[test]
 fn a_mask_raises_the_thing_that_it_is_there_for() {
     let layers = [
         layer("", &[GRASS; 3]),

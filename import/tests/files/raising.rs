@@ -84,13 +84,16 @@ fn a_ramp_turns_with_its_tile() {
 
 #[test]
 fn a_facade_takes_the_doors_off_the_roof() {
-    let layers = grid("house", 1, &[WATER, RED, GRASS, BRICK]) + &grid("", 1, &[0, 0, DOT, 0]);
+    let house = grid("house", 1, &[WATER, RED, GRASS, BRICK]) + &grid("", 1, &[0, 0, DOT, 0]);
+    let layers = grid("", 1, &[0, GRASS, GRASS, GRASS]) + &house;
     let map = load(tmx([1, 4], "", &layers), &[]).unwrap();
     let scene =
         map.raise(&Rules::new().with_layer("house", Rule::default().with_facade(2))).unwrap();
     let flat = map.flat().unwrap();
     assert_picture(&from_south(&scene, 2), |x, y| flat.pixel(x, y + 16).unwrap());
-    assert_picture(&from_above(&scene), |_, y| texel(if y < 24 { WATER } else { RED }, 0, 0));
+    assert_picture(&from_above(&scene), |_, y| {
+        texel([WATER, GRASS, WATER, RED][y as usize / 8], 0, 0)
+    });
 }
 
 #[test]

@@ -8,8 +8,8 @@ use super::{is_solid, pixels};
 /// Islands and holes smaller than this share of the tile are dust.
 const DUST: f32 = 1.0 / 128.0;
 
-/// The outline of the solid part of `image`, or `None` if that is no more than dust.
-pub(crate) fn outline(image: &Image) -> Option<Footprint> {
+/// The outline of the solid part of `image` and its number of corners, unless that is only dust.
+pub(crate) fn outline(image: &Image) -> Option<(Footprint, usize)> {
     let size = ivec2(image.width() as i32, image.height() as i32);
     let on_border = |corner: IVec2| corner.cmpeq(IVec2::ZERO).any() || corner.cmpeq(size).any();
     let least_area = DUST * size.element_product() as f32;
@@ -27,12 +27,13 @@ pub(crate) fn outline(image: &Image) -> Option<Footprint> {
     let simplified = [1.0, 0.5, 0.0, 2.0, 4.0].into_iter().find_map(|factor| {
         let simple = loops.iter().map(|corners| simplify(corners, usual * factor, on_border));
         let scaled = simple.map(|corners| corners.into_iter().map(to_cell).collect::<Vec<_>>());
-        Footprint::new(scaled).ok()
+        let scaled: Vec<_> = scaled.collect();
+        Some((Footprint::new(&scaled).ok()?, scaled.iter().map(Vec::len).sum()))
     });
     simplified.or_else(|| {
         let corners = loops.iter().flatten().map(|&corner| [to_cell(corner); 2]);
         let [min, max] = corners.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])?;
-        Footprint::rect(min, max).ok()
+        Some((Footprint::rect(min, max).ok()?, 4))
     })
 }
 

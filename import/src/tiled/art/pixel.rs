@@ -62,6 +62,12 @@ pub(crate) fn tinted(pixel: Pixel, tint: Vec4) -> Pixel {
     if product[3] == 0 { [0; 4] } else { product }
 }
 
+/// The share of the pixels that are solid.
+pub(crate) fn cover(image: &Image) -> f32 {
+    let all = pixels(image);
+    all.iter().filter(|&&pixel| is_solid(pixel)).count() as f32 / all.len() as f32
+}
+
 /// The mean colour of the solid pixels, or black if there is none.
 pub(crate) fn mean(image: &Image) -> Color {
     let solid = pixels(image).iter().filter(|&&pixel| is_solid(pixel));

@@ -55,7 +55,7 @@ pub(super) fn layer(layer: &Layer) -> Option<Guess> {
                 PROP_HEIGHT.into()
             }
             Meaning::Prop | Meaning::Marker => return None,
-            Meaning::Open | Meaning::Water | Meaning::Fitting | Meaning::Ground => {
+            Meaning::Open | Meaning::Water | Meaning::Trim | Meaning::Fitting | Meaning::Ground => {
                 Role::Floor.into()
             }
         };

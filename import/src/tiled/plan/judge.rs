@@ -72,8 +72,16 @@ impl<'a> Judge<'a> {
         let solids = judges.iter().map(Self::whole).filter(|whole| whole.role == Role::Solid);
         let over_height = solids.map(|whole| whole.height).fold(WALL_HEIGHT, f32::max);
         let is_masked = judges.iter().any(|judge| judge.whole().role == Role::Mask);
+        let mut last_solid = None;
         for judge in &mut judges {
             judge.over_height = over_height;
+            if let (Some(Meaning::Trim), Some((rule, _)), Some(height)) =
+                (judge.meaning, &mut judge.guess, last_solid)
+            {
+                *rule = Rule::from(height);
+            }
+            let whole = judge.whole();
+            last_solid = (whole.role == Role::Solid).then_some(whole.height).or(last_solid);
             // Where the map says what is in the way, a mere prop is not.
             if let Some((rule, Reason::Name(_))) = &mut judge.guess
                 && is_masked

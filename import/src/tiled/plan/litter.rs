@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use trompe_core::glam::{IVec2, IVec3};
 
-use crate::tiled::art::{is_solid, mean, pixels};
+use crate::tiled::art::{cover, is_solid, mean, pixels};
 use crate::tiled::document::{Gid, Layer, Tile, Tilesets};
 use crate::tiled::syntax::Cells;
 
@@ -54,11 +54,11 @@ impl Look {
             [0, size.x - 1].map(|x| ((0..size.y).filter(|&y| solid(x, y)).count(), size.y));
         let rows = [0, size.y - 1].map(|y| ((0..size.x).filter(|&x| solid(x, y)).count(), size.x));
         let sides = if gid.flips()[0] { [rows, columns] } else { [columns, rows] };
-        let (color, all) = (mean(&image), pixels(&image));
+        let color = mean(&image);
         Some(Self {
             id: gid.id(),
             color: IVec3::from([color.r, color.g, color.b].map(i32::from)),
-            cover: all.iter().filter(|&&pixel| is_solid(pixel)).count() as f32 / all.len() as f32,
+            cover: cover(&image),
             reaches: sides.map(|pair| pair.map(|(count, _)| count > 0)),
             fills: sides.map(|pair| pair.map(|(count, length)| count == length as usize)),
         })

@@ -6,6 +6,8 @@ pub(super) enum Meaning {
     Open,
     Mask,
     Water,
+    /// Roofs together with doors or windows: the rest of the buildings on the layer below.
+    Trim,
     /// Belongs on the wall that it is painted on.
     Fitting,
     Over,
@@ -53,6 +55,11 @@ pub(super) fn meaning(name: &str) -> Option<(Meaning, String)> {
         match index.checked_sub(1).map(|before| words[before].as_str()) {
             Some(before) if NEGATIONS.contains(&before) => {
                 Some((Meaning::Open, format!("{before} {}", words[index])))
+            }
+            _ if meaning == Meaning::Fitting
+                && words.iter().any(|word| is_form_of(word, "roof")) =>
+            {
+                Some((Meaning::Trim, "roof".to_owned()))
             }
             _ => Some((meaning, words[index].clone())),
         }

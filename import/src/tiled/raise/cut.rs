@@ -14,13 +14,16 @@ use super::things::Standee;
 use super::piece::{Form, Height, Piece};
 use crate::error::Fault;
 use crate::limits;
-use crate::tiled::art::{Clip, Painter, Pose, Region, is_solid, pixels};
+use crate::tiled::art::{Clip, Painter, Pose, Region, cover, is_solid};
 use crate::tiled::document::{Content, Gid, Object, Tile};
 use crate::tiled::plan::{Decision, Judge};
 use crate::tiled::{Direction, Reason, Role, TiledMap};
 
 /// How thick a collision line is, as a share of a cell.
 const LINE_THICKNESS: f32 = 0.125;
+
+/// A collision shape that covers this share of its tile is a rough way to mean all of it.
+const NEARLY_ALL: f32 = 0.8;
 
 /// What one tile leaves on the map.
 #[derive(Default)]
@@ -162,7 +165,11 @@ impl<'a> Cutter<'a> {
             }
         }
         let mut cuttings = Vec::new();
-        for at in bounds.into_iter().flat_map(|bounds| cells(self.map, bounds, final_place)) {
+        let map = self.map;
+        let covered = || bounds.into_iter().flat_map(|bounds| cells(map, bounds, final_place));
+        limits::PAINTED_PIXELS
+            .check(covered().count() as u64 * u64::from(map.tile_size.element_product()))?;
+        for at in covered() {
             let art = self.clip(&frames, self.corner(at), self.map.tile_size, self.tint(&form))?;
             let stencil =
                 (shapes.corner_count() > 0).then(|| self.stencil(&shapes, at)).transpose()?;
@@ -177,7 +184,7 @@ impl<'a> Cutter<'a> {
                 }
                 // Art that includes its own floor has only the shapes to tell the two apart.
                 (Role::Solid, Some(stencil))
-                    if art.fills_cell() && !mostly_solid(stencil.first()) =>
+                    if art.fills_cell() && cover(stencil.first()) < NEARLY_ALL =>
                 {
                     let cut = self
                         .painter
@@ -342,12 +349,6 @@ fn cells(map: &TiledMap, bounds: [IVec2; 2], on_map: bool) -> impl Iterator<Item
         (first, last) = (first.max(IVec2::ZERO), last.min(map.size.as_ivec2() - 1));
     }
     (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| ivec2(x, y)))
-}
-
-/// Collision shapes are drawn by hand, and one that nearly fills its tile means all of it.
-fn mostly_solid(stencil: &Image) -> bool {
-    10 * pixels(stencil).iter().filter(|&&pixel| is_solid(pixel)).count()
-        >= 8 * pixels(stencil).len()
 }
 
 /// The step to the cell on a side, for a tile with `flips`.

@@ -19,7 +19,7 @@ use super::art::Painter;
 use super::plan::Judge;
 use super::{Rules, TiledMap};
 use crate::error::Fault;
-use crate::limits;
+
 use cell::Cell;
 use cut::Cutter;
 use finish::Finish;
@@ -51,7 +51,7 @@ pub(super) fn scene(
     let mut world = TileWorld::new(map.size.x, map.size.y)?;
     let mut mason = Mason::new(finish);
     let mut stacks: Vec<Option<Stack>> = vec![None; heaps.count()];
-    let mut distinct = limits::DISTINCT_CELLS.budget();
+
     for (row, cells) in (0..).zip(heaps.cells.chunks(map.size.x as usize)) {
         if row % 64 == 0 {
             progress(0.5 + 0.5 * row as f32 / map.size.y as f32);
@@ -60,7 +60,6 @@ pub(super) fn scene(
             let stack = match &mut stacks[heap as usize] {
                 Some(stack) => stack,
                 unbuilt => {
-                    distinct.spend(1)?;
                     let built = Cell::new(&heaps.pieces(heap), &mut painter)
                         .and_then(|cell| mason.stack(cell, &mut painter));
                     unbuilt.insert(

@@ -9,6 +9,7 @@ use super::finish::Finish;
 use super::piece::{Form, Piece};
 use crate::Role;
 use crate::error::Fault;
+use crate::limits::{self, Budget};
 use crate::tiled::art::{Clip, Painter, mean, outline, pixels};
 use crate::tiled::plan::SOLID_HEIGHT;
 
@@ -23,12 +24,19 @@ pub(super) struct Mason {
     finish: Finish,
     /// The height of the first floor that reflects.
     pub mirror: Option<f32>,
-    outlines: FxHashMap<Image, Option<Footprint>>,
+    outlines: FxHashMap<Image, Option<(Footprint, usize)>>,
+    /// What stacks take in memory goes with their corners.
+    corners: Budget,
 }
 
 impl Mason {
     pub fn new(finish: Finish) -> Self {
-        Self { finish, mirror: None, outlines: FxHashMap::default() }
+        Self {
+            finish,
+            mirror: None,
+            outlines: FxHashMap::default(),
+            corners: limits::CORNERS.budget(),
+        }
     }
 
     pub fn stack(&mut self, cell: Cell, painter: &mut Painter) -> Result<Stack, Fault> {
@@ -54,8 +62,9 @@ impl Mason {
         }
         if let Some(mask) = &cell.barrier {
             let top = (ground_height.max(0.0) + BARRIER_HEIGHT).min(Slab::MAX_HEIGHT);
-            slabs.extend(self.shaped(Slab::barrier(ground_height, top), mask));
+            slabs.extend(self.shaped(Slab::barrier(ground_height, top), mask)?);
         }
+        self.corners.spend(4 * slabs.len())?;
         Ok(Stack::new(slabs)?)
     }
 
@@ -115,24 +124,26 @@ impl Mason {
             };
             let look = if self.finish.bare { look } else { look.with_cutaway() };
             let sheet = Slab::new(top, top, look.with_tint(fade));
-            if is_sheer { Some(sheet) } else { self.shaped(sheet, art) }
+            if is_sheer { Some(sheet) } else { self.shaped(sheet, art)? }
         } else {
             let bottom = form.base.map_or(ground, |base| base.0).min(top);
             let sides = self.sides(form, *color, painter)?;
             let sides = sides.clone().with_tint(sides.tint().with_alpha(form.opacity));
             let slab = Slab::new(bottom, top, self.finish.opaque(art, painter)?.with_tint(fade));
-            self.shaped(slab.with_sides(sides), art)
+            self.shaped(slab.with_sides(sides), art)?
         };
         Ok(slab.map(|slab| if form.blocks { slab } else { slab.passable() }))
     }
 
     /// `slab` cut to the outline of `art`, unless nothing would be left.
-    fn shaped(&mut self, slab: Slab, art: &Clip) -> Option<Slab> {
+    fn shaped(&mut self, slab: Slab, art: &Clip) -> Result<Option<Slab>, Fault> {
         if art.fills_cell() {
-            return Some(slab);
+            return Ok(Some(slab));
         }
-        let footprint = self.outlines.entry(art.first().clone()).or_insert_with_key(outline);
-        Some(slab.with_footprint(footprint.clone()?))
+        let known = self.outlines.entry(art.first().clone()).or_insert_with_key(outline);
+        let Some((footprint, corners)) = known.clone() else { return Ok(None) };
+        self.corners.spend(corners.saturating_sub(4))?;
+        Ok(Some(slab.with_footprint(footprint)))
     }
 
     fn sides(&self, form: &Form, color: Color, painter: &mut Painter) -> Result<Material, Fault> {
