@@ -26,7 +26,6 @@ fn front(mesh: &Mesh) -> Image {
 }
 
 #[test]
-#[ignore = "the renderer does not draw meshes or sprites"]
 fn a_texture_is_upright_and_tinted_however_the_file_was_saved() {
     let windows =
         |text: &str| format!("\u{feff}{}", text.replace('\n', " \r\n").replace("v ", "v\t"));
@@ -46,7 +45,6 @@ fn a_texture_is_upright_and_tinted_however_the_file_was_saved() {
 }
 
 #[test]
-#[ignore = "the renderer does not draw meshes or sprites"]
 fn a_concave_face_keeps_its_notch() {
     let obj = "v 1 .5 0\nv .5 .5 0\nv .5 1 0\nv 0 1 0\nv 0 0 0\nv 1 0 0\nf 1 2 3 4 5 6";
     assert_picture(&front(&model(obj, "").unwrap()), |x, y| {
@@ -55,7 +53,6 @@ fn a_concave_face_keeps_its_notch() {
 }
 
 #[test]
-#[ignore = "the renderer does not draw meshes or sprites"]
 fn opacity_and_texture_options_apply() {
     let glass = model(SQUARE, "newmtl Material #1\nKd 1 0 0\nd 0.5\nTr 1").unwrap();
     assert_picture(&front(&glass), |_, _| Color::rgb(128, 0, 0));
@@ -64,7 +61,6 @@ fn opacity_and_texture_options_apply() {
 }
 
 #[test]
-#[ignore = "the renderer does not draw meshes or sprites"]
 fn a_missing_library_is_a_warning() {
     let mut loader = Loader::from_memory([("a.obj", SQUARE.as_bytes())]);
     assert_picture(&front(&loader.obj("a.obj").unwrap()), |_, _| Color::WHITE);

@@ -97,7 +97,6 @@ fn a_facade_takes_the_doors_off_the_roof() {
 }
 
 #[test]
-#[ignore = "the renderer does not draw meshes or sprites"]
 fn upright_tiles_stand_on_their_base_and_on_each_other() {
     let layers = grid("", 1, &[GRASS; 2]) + &grid("trees", 1, &[RED, BRICK]);
     let rules = Rules::new()
