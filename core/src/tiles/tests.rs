@@ -7,6 +7,7 @@ use proptest::test_runner::RngSeed;
 use super::palette::Palette;
 use super::{Footprint, Slab, Stack, TileWorld};
 use crate::geometry::{Corner, area_vector};
+use crate::grid::Grid;
 use crate::order::{Block, Eye};
 use crate::{Color, Error, Image};
 
@@ -23,7 +24,8 @@ fn row_of(cells: &[&[Slab]]) -> TileWorld {
 /// The normal and the corners of every face of a cell.
 fn faces(world: &TileWorld, column: u32, row: u32) -> Vec<(Vec3A, Vec<Corner>)> {
     let mut all = Vec::new();
-    world.cell_faces(uvec2(column, row), Eye::EVERYWHERE, &mut Vec::new(), |facet| {
+    let cell = Block { min: glam::uvec3(column, 0, row), max: glam::uvec3(column + 1, 1, row + 1) };
+    world.faces(cell, Eye::EVERYWHERE, &mut Vec::new(), &mut |facet| {
         all.push((facet.plane.normal(), facet.corners.to_vec()));
     });
     all

@@ -1,0 +1,21 @@
+//! The reference ray tracer: what a picture should be.
+//!
+//! It works in doubles on plain polygons, one ray at a time, and shares no geometry code with the
+//! library. A test describes one world twice, to the library and to the tracer, and calls
+//! [`assert_exact`].
+
+#![allow(dead_code, unused_imports, reason = "each test binary uses a part")]
+
+mod affine;
+mod dice;
+mod judge;
+mod lens;
+mod polygon;
+mod shade;
+
+pub use affine::Affine;
+pub use dice::{Dice, seeded};
+pub use judge::{Leeway, assert_exact, draw};
+pub use lens::Lens;
+pub use polygon::{Paint, Polygon};
+pub use shade::{Glow, Tracer, World};

@@ -1,0 +1,221 @@
+//! The colour that a ray sees.
+
+use trompe::glam::{DVec2, DVec3, Vec3, Vec4Swizzles};
+use trompe::{Color, Effects, Fog, Light, Mirror, Scene};
+
+use super::polygon::{Nest, Polygon, unit};
+
+/// Hits this close along a ray are in one plane, and the later polygon shows.
+const COPLANAR: f64 = 2e-5;
+
+/// All that there is to see. Of polygons in one plane, the later shows.
+#[derive(Clone, Debug)]
+pub struct World {
+    pub polygons: Vec<Polygon>,
+    pub background: Color,
+    pub ambient: Color,
+    /// Each with its colour and its strength.
+    pub lights: Vec<(Glow, Color, f32)>,
+    /// The height, and the reflectivity of floors that have none of their own.
+    pub mirror: Option<(f32, f32)>,
+    /// The colour, the start and the end.
+    pub fog: Option<(Color, f32, f32)>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Glow {
+    /// The direction in which it travels.
+    Sun(Vec3),
+    Lamp {
+        position: Vec3,
+        radius: f32,
+    },
+    Spot {
+        position: Vec3,
+        direction: Vec3,
+        radius: f32,
+        angle: f32,
+    },
+}
+
+/// Unlit, over a magenta that no test paints with, so that a crack shows.
+impl Default for World {
+    fn default() -> Self {
+        let background = Color::hex(0xff00ff);
+        Self {
+            polygons: Vec::new(),
+            background,
+            ambient: Color::WHITE,
+            lights: Vec::new(),
+            mirror: None,
+            fog: None,
+        }
+    }
+}
+
+impl World {
+    /// Gives `scene` everything but the polygons, and turns its approximations off.
+    pub fn dress(&self, scene: &mut Scene) {
+        scene.set_effects(Effects::NONE);
+        scene.set_background(self.background);
+        scene.set_ambient(self.ambient);
+        scene.set_mirror(self.mirror.map(|(height, share)| Mirror::new(height, share).unwrap()));
+        scene.set_fog(self.fog.map(|(color, start, end)| Fog::new(color, start, end).unwrap()));
+        for &(glow, color, strength) in &self.lights {
+            let light = match glow {
+                Glow::Sun(direction) => Light::sun(direction),
+                Glow::Lamp { position, radius } => Light::lamp(position, radius),
+                Glow::Spot { position, direction, radius, angle } => {
+                    Light::spot(position, direction, radius, angle)
+                }
+            };
+            scene.add(light.unwrap().with_color(color).with_strength(strength).unwrap());
+        }
+    }
+}
+
+/// A [`World`] that is ready for rays.
+pub struct Tracer<'a> {
+    world: &'a World,
+    nest: Nest,
+    normals: Vec<DVec3>,
+}
+
+/// The points `origin + direction * depth`, for depths in a range.
+#[derive(Clone, Copy, Debug)]
+pub struct Ray {
+    pub origin: DVec3,
+    pub direction: DVec3,
+    pub depths: [f64; 2],
+}
+
+struct Hit {
+    polygon: usize,
+    depth: f64,
+    uv: DVec2,
+}
+
+impl<'a> Tracer<'a> {
+    pub fn new(world: &'a World) -> Self {
+        let nest = Nest::new(&world.polygons, (0..world.polygons.len()).collect());
+        Self { world, nest, normals: world.polygons.iter().map(Polygon::normal).collect() }
+    }
+
+    /// Red, green and blue from 0 to 1.
+    pub fn color(&self, ray: Ray) -> DVec3 {
+        self.color_over(unit(self.world.background).xyz(), ray)
+    }
+
+    fn color_over(&self, backdrop: DVec3, ray: Ray) -> DVec3 {
+        let mut hits = self.hits(ray);
+        hits.retain(|hit| {
+            self.world.polygons[hit.polygon].two_sided
+                || self.normals[hit.polygon].dot(ray.direction) < 0.0
+        });
+        hits.sort_by(|a, b| b.depth.total_cmp(&a.depth));
+        hits.chunk_by_mut(|a, b| a.depth - b.depth < COPLANAR)
+            .for_each(|flush| flush.sort_by_key(|hit| hit.polygon));
+
+        // Only the first floor that reflects does so. Later ones lie on it like rugs.
+        let mirror = hits.iter().position(|hit| self.reflectivity(hit, ray) > 0.0);
+        let last_opaque = hits.iter().rposition(|hit| self.is_opaque(hit)).unwrap_or(0);
+        hits.iter().enumerate().skip(last_opaque).fold(backdrop, |behind, (index, hit)| {
+            let own = self.paint_over(behind, hit, ray);
+            if mirror != Some(index) {
+                return own;
+            }
+            let flip = DVec3::new(1.0, -1.0, 1.0);
+            let point = ray.origin + ray.direction * hit.depth;
+            let origin = point - ray.direction * flip * hit.depth;
+            let bounce = Ray {
+                origin,
+                direction: ray.direction * flip,
+                depths: [hit.depth + COPLANAR, ray.depths[1]],
+            };
+            own.lerp(self.color_over(own, bounce), self.reflectivity(hit, ray))
+        })
+    }
+
+    fn hits(&self, Ray { origin, direction, depths }: Ray) -> Vec<Hit> {
+        let mut hits = Vec::new();
+        let slowness = direction.map(|speed| if speed == 0.0 { 1e30 } else { 1.0 / speed });
+        self.nest.near_ray(origin, slowness, depths, &mut |polygon| {
+            let met = self.world.polygons[polygon].meet(origin, direction);
+            let met = met.filter(|(depth, _)| (depths[0]..=depths[1]).contains(depth));
+            hits.extend(met.map(|(depth, uv)| Hit { polygon, depth, uv }));
+        });
+        hits
+    }
+
+    fn is_opaque(&self, hit: &Hit) -> bool {
+        let polygon = &self.world.polygons[hit.polygon];
+        !polygon.paint.additive && polygon.fade.is_none() && polygon.paint.at(hit.uv).w == 1.0
+    }
+
+    fn reflectivity(&self, hit: &Hit, ray: Ray) -> f64 {
+        let Some((height, usual)) = self.world.mirror.filter(|_| ray.direction.y < 0.0) else {
+            return 0.0;
+        };
+        let Polygon { corners, paint, .. } = &self.world.polygons[hit.polygon];
+        let in_mirror = corners.iter().all(|corner| (corner.0.y - f64::from(height)).abs() < 1e-6);
+        if in_mirror && paint.is_opaque_all_over() {
+            paint.reflectivity.unwrap_or(usual).into()
+        } else {
+            0.0
+        }
+    }
+
+    fn paint_over(&self, behind: DVec3, hit: &Hit, ray: Ray) -> DVec3 {
+        let (polygon, point) =
+            (&self.world.polygons[hit.polygon], ray.origin + ray.direction * hit.depth);
+        let texel = polygon.paint.at(hit.uv);
+        let alpha = texel.w * polygon.fade.map_or(1.0, |fade| fade(point.z));
+        let normal =
+            self.normals[hit.polygon] * -self.normals[hit.polygon].dot(ray.direction).signum();
+        let mut color = texel.xyz()
+            * if polygon.paint.emissive { DVec3::ONE } else { self.light(point, normal) };
+        if let Some((fog, start, end)) = self.world.fog {
+            let amount = ((hit.depth - f64::from(start)) / f64::from(end - start)).clamp(0.0, 1.0);
+            color = color
+                .lerp(if polygon.paint.additive { DVec3::ZERO } else { unit(fog).xyz() }, amount);
+        }
+        if polygon.paint.additive {
+            (behind + color * alpha).min(DVec3::ONE)
+        } else {
+            behind.lerp(color, alpha)
+        }
+    }
+
+    /// The formula in the docs of `Light`.
+    fn light(&self, point: DVec3, normal: DVec3) -> DVec3 {
+        let lamp = |position: Vec3, radius: f32| {
+            let (way, radius) = (position.as_dvec3() - point, f64::from(radius));
+            let (height, distance) = (way.dot(normal).max(0.0), way.length());
+            let falloff = (1.0 - (distance / radius).powi(2)).max(0.0).powi(2);
+            let facing =
+                height / (height.powi(2) + (distance.powi(2) + radius.powi(2) / 16.0) / 9.0).sqrt();
+            (way.normalize(), distance, facing * falloff)
+        };
+        let each = self.world.lights.iter().map(|&(glow, color, strength)| {
+            let (direction, distance, share) = match glow {
+                Glow::Sun(travel) => {
+                    let toward = -travel.as_dvec3().normalize();
+                    (toward, f64::INFINITY, toward.dot(normal).max(0.0))
+                }
+                Glow::Lamp { position, radius } => lamp(position, radius),
+                Glow::Spot { position, direction, radius, angle } => {
+                    let (toward, distance, share) = lamp(position, radius);
+                    let edge = f64::from(angle).cos();
+                    let t = ((-toward.dot(direction.as_dvec3().normalize()) - edge) / (1.0 - edge))
+                        .max(0.0);
+                    (toward, distance, share * t * t * (3.0 - 2.0 * t))
+                }
+            };
+            let to_light =
+                Ray { origin: point, direction, depths: [COPLANAR, distance - COPLANAR] };
+            let hidden = share > 0.0 && self.hits(to_light).iter().any(|hit| self.is_opaque(hit));
+            if hidden { DVec3::ZERO } else { unit(color).xyz() * f64::from(strength) * share }
+        });
+        (unit(self.world.ambient).xyz() + each.sum::<DVec3>()).min(DVec3::ONE)
+    }
+}
