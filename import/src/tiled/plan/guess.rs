@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Reason;
 use super::words::{Meaning, meaning};
-use crate::tiled::art::mean;
+use crate::tiled::art::{cover, mean};
 use crate::tiled::document::{Gid, Layer, Object, Properties, Tile};
 use crate::tiled::{Role, Rule};
 
@@ -122,7 +122,7 @@ fn wet() -> Rule {
 fn looks_like_water(tile: Tile<'_>) -> bool {
     tile.image.crop(tile.part).is_ok_and(|art| {
         let [r, g, b, _] = <[u8; 4]>::from(mean(&art)).map(i32::from);
-        b > r + 70 && g > r + 30 && g > 100 && b + 10 > g
+        cover(&art) > 0.9 && b > r + 70 && g > r + 30 && g > 100 && b + 10 > g
     })
 }
 
