@@ -53,7 +53,7 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Image, Fault> {
     };
     let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format();
     let reader = reader.map_err(Fault::invalid)?;
-    // The decoder would fill in the missing part of a JPEG with grey. Its end follows its last scan.
+    // The decoder would fill the missing part of a JPEG with grey. Its end follows its last scan.
     let mut markers = bytes.windows(2).filter(|pair| matches!(pair, [0xff, 0xd9 | 0xda]));
     if reader.format() == Some(ImageFormat::Jpeg) && markers.next_back() != Some(&[0xff, 0xd9]) {
         return Err(Fault::invalid("the image is cut short"));

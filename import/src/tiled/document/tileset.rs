@@ -261,7 +261,8 @@ impl Sheet {
         let tiles = (size + spacing).saturating_sub(UVec2::splat(margin)) / step;
         if tiles.min_element() == 0 {
             return Err(Fault::Invalid(format!(
-                "its image of {}×{} pixels has no room for a tile of {}×{} after a margin of {margin}",
+                "its image of {}×{} pixels has no room for a tile of {}×{} \
+                 after a margin of {margin}",
                 size.x, size.y, tile_size.x, tile_size.y
             )));
         }

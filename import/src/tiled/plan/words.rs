@@ -30,7 +30,8 @@ const VOCABULARY: [(Meaning, &str); 12] = [
     ),
     (
         Meaning::Mask,
-        "collision collider collide collidable colision blocked blocker impassable unwalkable nowalk hitbox barrier boundary bound",
+        "collision collider collide collidable colision blocked blocker impassable \
+         unwalkable nowalk hitbox barrier boundary bound",
     ),
     (Meaning::Water, "water sea ocean lake river pond lava swamp pit hole"),
     (Meaning::Fitting, "door window shadow"),

@@ -115,7 +115,7 @@ impl Mason {
         let Body { art, form, color } = body;
         let (top, fade) = (form.height.0, Color::WHITE.with_alpha(form.opacity));
         let slab = if form.role == Role::Over {
-            // An outline gives the shadow its shape, but would freeze an animation and harden a cloud.
+            // An outline shapes the shadow, but would freeze an animation and harden a cloud.
             let is_sheer = art.frames().len() > 1 || is_haze(art.first());
             let look = if is_sheer {
                 self.finish.cutout(art, painter)?

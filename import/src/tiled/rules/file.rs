@@ -16,7 +16,7 @@ impl Loader<'_> {
     /// Reads a rules file.
     ///
     /// # Errors
-    /// It is missing or is not TOML, its `version` is not 1, or it has an unknown key or a bad value.
+    /// It is missing or not TOML, its `version` is not 1, or it has an unknown key or a bad value.
     pub fn rules(&mut self, path: impl AsRef<Path>) -> Result<Rules, Error> {
         self.read_text(path.as_ref(), None, |file| {
             let mut text = String::new();

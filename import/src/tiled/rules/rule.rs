@@ -127,8 +127,8 @@ impl Rule {
         Self { blocks: Some(blocks), ..self }
     }
 
-    /// How much the ground mirrors, from 0 to 1. A scene mirrors at one height, which is that of the
-    /// first such cell.
+    /// How much the ground mirrors, from 0 to 1. A scene mirrors at one height, which is that of
+    /// the first such cell.
     #[must_use]
     pub fn with_reflectivity(self, share: f32) -> Self {
         Self { reflect: Some(share), ..self }
