@@ -37,6 +37,9 @@ pub(super) fn blend<S: Simd>(
                 Sampler::Nearest => unpack(texels),
                 Sampler::Bilinear => filtered.map(|channel| channel.simd_into(simd)),
             };
+            if !opaque && sampler != Sampler::Plain && sample[ALPHA].simd_eq(0.0).all_true() {
+                continue;
+            }
             color(shader, opaque, fog_color, [x.simd_into(simd), y.simd_into(simd)], sample, old)
         };
         *pixels = *mask32x16::from_bitmask(simd, mask.into()).select(new, old);

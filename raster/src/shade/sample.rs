@@ -75,6 +75,11 @@ fn filter_block<S: Simd>(
     }
     let words = squares.as_flattened().as_flattened();
     let four = |index: usize| u32x16::from_slice(simd, &words[index * 16..][..16]);
+    // Much of a sprite or of foliage is empty.
+    let alpha_bits = u32x16::from_fn(simd, |lane| [0, 0xff00_ff00][lane % 2]);
+    if ((four(0) | four(1) | four(2) | four(3)) & alpha_bits).simd_eq(0).all_true() {
+        return [[0.0; 16]; 4];
+    }
     let (first, second) = (four(0).deinterleave(four(1)), four(2).deinterleave(four(3)));
     let (left_rg, right_rg) = first.0.deinterleave(second.0);
     let (left_ba, right_ba) = first.1.deinterleave(second.1);

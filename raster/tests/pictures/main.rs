@@ -36,11 +36,12 @@ fn white() -> Image {
     Image::from_fn(1, 1, |_, _| Color::WHITE).unwrap()
 }
 
-/// Noise whose sides are no powers of two, opaque in its left half.
+/// Noise whose sides are no powers of two, opaque in its left half and with a hole.
 fn noise() -> Image {
     Image::from_fn(38, 21, |x, y| {
         let hash = (x * 97 + y * y * 31 + x * y).wrapping_mul(0x9e37_79b1).to_le_bytes();
         let [red, green, blue, alpha] = hash.map(|byte| 128 + byte / 2);
+        let alpha = if x > 26 && y > 9 { 0 } else { alpha };
         Color::from([red, green, blue, if x < 19 { 255 } else { alpha }])
     })
     .unwrap()
