@@ -27,6 +27,7 @@ pub struct Case {
 #[rustfmt::skip]
 pub const ALL: &[Case] = &[
     case("raster-topdown", "llvmpipe, same triangles", [3.0, 6.0], raster::topdown),
+    case("raster-corridor", "llvmpipe, same triangles", [2.0, 3.5], raster::corridor),
     case("frame-topdown", "llvmpipe, depth test, no shadows", [1.5, 4.0], frame_topdown::run),
     case("frame-mesh", "llvmpipe, depth test", [1.0, 3.0], frame_mesh::run),
     case("threads", "Trompe on one thread", [1.4, 1.9], threads::run),

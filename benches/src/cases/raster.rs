@@ -17,6 +17,12 @@ pub fn topdown() -> Result<Times> {
     run(|canvas| Ok(Renderer::new().draw(canvas, &scene, &camera).map(drop)?))
 }
 
+/// The corridor with no scissor, so that it fills the frame.
+pub fn corridor() -> Result<Times> {
+    let (scene, camera) = (trompe_demos::corridor::scene()?, trompe_demos::corridor::camera()?);
+    run(|canvas| Ok(Renderer::new().draw(canvas, &scene, &camera).map(drop)?))
+}
+
 /// Races both rasterisers on the frame that `draw` paints.
 pub fn run(draw: impl FnOnce(&mut Recording) -> Result<()>) -> Result<Times> {
     let mut raster = Raster::new(FRAME[0], FRAME[1])?;
