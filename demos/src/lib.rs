@@ -14,9 +14,12 @@ mod hud;
 mod lights;
 mod model;
 mod options;
+mod player;
+mod slide;
 mod stage;
 mod timings;
 mod topdown;
+mod trace;
 
 pub use demo::{Demo, Outcome};
 pub use options::Options;
@@ -25,6 +28,10 @@ use options::SceneName;
 
 /// Does what the command line asks.
 pub fn run(options: &Options) -> Outcome {
+    if options.scene == SceneName::Trace {
+        options.check()?;
+        return options.trace.run(options.file.as_deref());
+    }
     stage::play(open(options)?.as_mut(), options)
 }
 
@@ -37,6 +44,11 @@ pub fn open(options: &Options) -> Outcome<Box<dyn Demo>> {
             None => Box::new(classic::Classic::new(options)?),
         },
         SceneName::Corridor => Box::new(corridor::Stream::new(options)?),
+        SceneName::Slide => {
+            let mesh = options.file.as_ref().map(trompe::import::obj).transpose()?;
+            Box::new(slide::Tilt::new(mesh, options)?)
+        }
+        SceneName::Trace => return Err("trace prints, and has no picture".into()),
         SceneName::Model => Box::new(model::Turntable::new(None, options)?),
     })
 }

@@ -8,6 +8,7 @@ use trompe::prelude::*;
 
 use crate::Outcome;
 use crate::lights::Lights;
+use crate::trace::Trace;
 
 /// Trompe's demos, and a viewer for your own maps and models.
 #[derive(Clone, Debug, Parser)]
@@ -63,6 +64,12 @@ pub struct Options {
     /// topdown: a room of columns, with a sun, a lamp and a polished floor
     #[arg(long, conflicts_with = "file", help_heading = "Scenes")]
     pub(crate) classic: bool,
+    /// slide: start with the lit, solid look instead of the wireframe
+    #[arg(long, help_heading = "Scenes")]
+    pub(crate) solid: bool,
+
+    #[command(flatten)]
+    pub(crate) trace: Trace,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -71,8 +78,12 @@ pub(crate) enum SceneName {
     Topdown,
     /// Strips of panels that stream toward you
     Corridor,
+    /// A sphere on a plane that tilts, or on an OBJ model
+    Slide,
     /// Shapes that cross and hide each other in a ring, or an OBJ or .vox model
     Model,
+    /// Prints the path of a sphere that is pushed against an OBJ model
+    Trace,
 }
 
 impl Options {
@@ -80,16 +91,25 @@ impl Options {
     pub(crate) fn check(&self) -> Outcome {
         use SceneName::*;
         let limited: &[(&str, bool, &[SceneName])] = &[
-            ("a file", self.file.is_some(), &[Topdown]),
-            ("light", self.lights.any(), &[Topdown, Model]),
+            ("a file", self.file.is_some(), &[Topdown, Slide, Trace]),
+            ("light", self.lights.any(), &[Topdown, Slide, Model]),
             ("--classic", self.classic, &[Topdown]),
             ("--layer", !self.layer.is_empty(), &[Topdown]),
             ("--tile-px", self.tile_px.is_some(), &[Topdown]),
+            ("--solid", self.solid, &[Slide]),
+            ("--ball, --push, --rate or --steps", self.trace.any(), &[Trace]),
+            ("an option for pictures", self.scene == Trace && self.shapes_a_picture(), &[]),
         ];
         match limited.iter().find(|(_, given, scenes)| *given && !scenes.contains(&self.scene)) {
             Some((option, ..)) => Err(format!("{option} does not apply to {}", self.name()).into()),
             None => Ok(()),
         }
+    }
+
+    fn shapes_a_picture(&self) -> bool {
+        let output = self.backend.is_some() || self.size.is_some() || self.screenshot.is_some();
+        let pace = self.frames.is_some() || self.stats || self.threads.is_some();
+        output || pace || self.bare || self.eye.or(self.look).is_some() || self.fov.is_some()
     }
 
     /// The name of the scene, as it is typed.
@@ -137,7 +157,7 @@ pub(crate) fn numbers<const N: usize>(text: &str) -> Result<[f32; N], String> {
     all.try_into().map_err(|all: Vec<_>| format!("it needs {N} numbers, and has {}", all.len()))
 }
 
-fn point(text: &str) -> Result<Vec3, String> {
+pub(crate) fn point(text: &str) -> Result<Vec3, String> {
     numbers(text).map(Vec3::from_array)
 }
 
@@ -146,7 +166,7 @@ fn named_height(text: &str) -> Result<(String, f32), String> {
     numbers(height).map(|[height]| (name.to_owned(), height))
 }
 
-fn positive(text: &str) -> Result<f32, String> {
+pub(crate) fn positive(text: &str) -> Result<f32, String> {
     let [number] = numbers(text)?;
     if number > 0.0 { Ok(number) } else { Err("it must be above 0".into()) }
 }
