@@ -130,7 +130,7 @@ impl Options {
     pub(crate) fn top_down(&self, eye: Vec3, tile_px: f32) -> Outcome<Camera> {
         let eye = self.eye.unwrap_or(eye);
         if self.look.is_some() || (self.fov.is_some() && self.tile_px.is_none()) {
-            return self.perspective(eye, eye - Vec3::Y, 60.0);
+            return self.perspective(eye, eye - Vec3::Y * eye.y.max(1.0), 60.0);
         }
         Camera::top_down(eye, self.tile_px.unwrap_or(tile_px))
             .map_err(|why| format!("--eye and --tile-px: {why}").into())

@@ -18,7 +18,7 @@ const COAT: u32 = 0x2f7fe0;
 /// The cap is pushed back and the face turned up, so that it shows from straight above.
 const BODY: &[Blob] = &[
     (vec3(0.0, 0.38, 0.0), vec3(0.28, 0.21, 0.2), COAT),
-    (vec3(0.0, 0.42, -0.24), vec3(0.2, 0.16, 0.13), 0xb9792f),
+    (vec3(0.0, 0.42, -0.24), vec3(0.2, 0.16, 0.13), 0x3d5a45),
     (vec3(0.0, 0.59, -0.28), vec3(0.25, 0.07, 0.07), 0xf5edd6),
     (vec3(0.0, 0.71, 0.08), vec3(0.22, 0.18, 0.22), SKIN),
     (vec3(-0.085, 0.81, 0.215), vec3(0.035, 0.04, 0.04), 0x20222b),
