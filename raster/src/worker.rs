@@ -102,10 +102,9 @@ impl Worker {
     #[inline(always)]
     fn paint_layers<S: Simd>(&mut self, simd: S, frame: &Frame<'_, '_>, corner: [u32; 2]) {
         let Self { coverage, layers, scratch, tile } = self;
-        for &Layer { source, shader, patch } in layers.iter().rev() {
-            // The shader is a copy, so the compiler knows that no store changes it.
+        for &Layer { source, ref shader, patch } in layers.iter().rev() {
             let (source, blocks) = (&frame.sources[source as usize], coverage.blocks(patch));
-            Stroke { shader: &shader, source, blocks, corner }.paint(simd, scratch, tile);
+            Stroke { shader, source, blocks, corner }.paint(simd, scratch, tile);
         }
     }
 

@@ -20,7 +20,8 @@ pub(super) fn locate<S: Simd>(
     blocks: &[u16],
     Scratch { points, texels, weights, .. }: &mut Scratch,
 ) {
-    let [left, top] = [0, 1].map(|axis| corner[axis] as f32 + 0.5 - shader.origin[axis]);
+    let [left, top] =
+        [corner[0] as f32 + 0.5 - shader.origin[0], corner[1] as f32 + 0.5 - shader.origin[1]];
     let first_x = f32x16::from_fn(simd, |lane| (lane % BLOCK_WIDTH) as f32) + left;
     let first_y = f32x16::from_fn(simd, |lane| (lane / BLOCK_WIDTH) as f32) + top;
     for (((&block, point), texels), weights) in blocks.iter().zip(points).zip(texels).zip(weights) {

@@ -69,6 +69,8 @@ impl Stroke<'_> {
         tile: &mut Tile,
     ) {
         let Self { shader, source: Source { batch, texture }, corner, .. } = self;
+        // A copy, which the compiler knows that no store changes, and so keeps in registers.
+        let shader = &{ *shader };
         for blocks in self.blocks.chunks(GROUP) {
             locate::locate(simd, shader, sampler, texture.layout, corner, blocks.indices, scratch);
             let Scratch { texels, weights, filtered, .. } = scratch;

@@ -37,6 +37,7 @@ pub(crate) struct Shader {
     pub(super) sampler: Sampler,
     /// One bit for each attribute that is not constant.
     varying: u8,
+    foggy: bool,
     /// `None` if the shape is opaque.
     pub(super) blend: Option<Blend>,
 }
@@ -101,8 +102,9 @@ impl Shader {
             * f32x8::simd_from(simd, [unit, unit, unit, unit * unit, 1.0, 1.0, 1.0, 1.0]);
         let shift = f32x8::simd_from(simd, [0.0, 0.0, 0.0, 0.0, shift, shift, 0.0, 0.0]);
         let (base, dx, dy) = (*(base * scale + shift), *(dx * scale), *(dy * scale));
+        let foggy = varying & 1 << FOG != 0 || base[FOG] != 0.0;
         let blend = (!opaque).then_some(brush.blend);
-        Some(Self { base, dx, dy, origin, sampler, varying, blend })
+        Some(Self { base, dx, dy, origin, sampler, varying, foggy, blend })
     }
 
     /// An attribute at points that are already divided by `q`.
@@ -125,7 +127,7 @@ impl Shader {
     /// Whether colour and fog leave a nearest sample as it is.
     #[inline(always)]
     pub(super) fn keeps_texels(&self) -> bool {
-        let white = self.base[COLOR..ALPHA].iter().all(|&channel| channel > 0.999);
+        let white = self.base[COLOR].min(self.base[COLOR + 1]).min(self.base[COLOR + 2]) > 0.999;
         white && !self.has_gradient() && !self.has_fog()
     }
 
@@ -137,7 +139,7 @@ impl Shader {
 
     #[inline(always)]
     pub(super) fn has_fog(&self) -> bool {
-        self.varying & 1 << FOG != 0 || self.base[FOG] != 0.0
+        self.foggy
     }
 }
 
