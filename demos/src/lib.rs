@@ -32,6 +32,10 @@ pub fn run(options: &Options) -> Outcome {
         options.check()?;
         return options.trace.run(options.file.as_deref());
     }
+    if options.scene == SceneName::Inspect {
+        options.check()?;
+        return topdown::inspect(options);
+    }
     stage::play(open(options)?.as_mut(), options)
 }
 
@@ -40,9 +44,11 @@ pub fn open(options: &Options) -> Outcome<Box<dyn Demo>> {
     options.check()?;
     Ok(match options.scene {
         SceneName::Topdown => match &options.file {
+            Some(file) if options.flat => Box::new(topdown::Flat::new(file, options)?),
             Some(file) => Box::new(topdown::Topdown::new(file, options)?),
             None => Box::new(classic::Classic::new(options)?),
         },
+        SceneName::Inspect => return Err("inspect prints, and has no picture".into()),
         SceneName::Corridor => Box::new(corridor::Stream::new(options)?),
         SceneName::Slide => {
             let mesh = options.file.as_ref().map(trompe::import::obj).transpose()?;

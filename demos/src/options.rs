@@ -8,6 +8,7 @@ use trompe::prelude::*;
 
 use crate::Outcome;
 use crate::lights::Lights;
+use crate::topdown::Heights;
 use crate::trace::Trace;
 
 /// Trompe's demos, and a viewer for your own maps and models.
@@ -54,13 +55,22 @@ pub struct Options {
     /// The pixels to a tile at height 0, for the top-down camera
     #[arg(long, value_name = "N", value_parser = positive, conflicts_with = "look", help_heading = "Camera")]
     pub(crate) tile_px: Option<f32>,
+    /// How far a map's top-down camera leans back, from 0 to 80
+    #[arg(long, value_name = "DEG", value_parser = tilt, requires = "file", conflicts_with_all = ["eye", "look", "fov"], help_heading = "Camera")]
+    pub(crate) tilt: Option<f32>,
 
     #[command(flatten)]
     pub(crate) lights: Lights,
 
-    /// topdown: raise the layers whose name matches, as in 'walls*=2'. Repeatable
-    #[arg(long, value_name = "NAME=HEIGHT", value_parser = named_height, requires = "file", help_heading = "Scenes")]
-    pub(crate) layer: Vec<(String, f32)>,
+    #[command(flatten)]
+    pub(crate) heights: Heights,
+    /// topdown: the visible tile layers as Tiled shows them, at one texel to the pixel
+    #[arg(long, requires = "file", help_heading = "Tiled maps")]
+    pub(crate) flat: bool,
+    /// inspect: print a rules file to start from
+    #[arg(long, help_heading = "Tiled maps")]
+    pub(crate) print_rules: bool,
+
     /// topdown: a room of columns, with a sun, a lamp and a polished floor
     #[arg(long, conflicts_with = "file", help_heading = "Scenes")]
     pub(crate) classic: bool,
@@ -82,6 +92,8 @@ pub(crate) enum SceneName {
     Slide,
     /// Shapes that cross and hide each other in a ring, or an OBJ or .vox model
     Model,
+    /// Prints a Tiled map's tilesets and layers, and the role that each gets
+    Inspect,
     /// Prints the path of a sphere that is pushed against an OBJ model
     Trace,
 }
@@ -91,14 +103,21 @@ impl Options {
     pub(crate) fn check(&self) -> Outcome {
         use SceneName::*;
         let limited: &[(&str, bool, &[SceneName])] = &[
-            ("a file", self.file.is_some(), &[Topdown, Slide, Trace]),
+            ("a file", self.file.is_some(), &[Topdown, Slide, Inspect, Trace]),
             ("light", self.lights.any(), &[Topdown, Slide, Model]),
             ("--classic", self.classic, &[Topdown]),
-            ("--layer", !self.layer.is_empty(), &[Topdown]),
+            ("--layer, --tiles, --rules or --no-guess", self.heights.any(), &[Topdown, Inspect]),
+            ("--flat", self.flat, &[Topdown]),
+            ("--print-rules", self.print_rules, &[Inspect]),
+            ("--tilt", self.tilt.is_some(), &[Topdown]),
             ("--tile-px", self.tile_px.is_some(), &[Topdown]),
             ("--solid", self.solid, &[Slide]),
             ("--ball, --push, --rate or --steps", self.trace.any(), &[Trace]),
-            ("an option for pictures", self.scene == Trace && self.shapes_a_picture(), &[]),
+            (
+                "an option for pictures",
+                matches!(self.scene, Inspect | Trace) && self.shapes_a_picture(),
+                &[],
+            ),
         ];
         match limited.iter().find(|(_, given, scenes)| *given && !scenes.contains(&self.scene)) {
             Some((option, ..)) => Err(format!("{option} does not apply to {}", self.name()).into()),
@@ -129,11 +148,16 @@ impl Options {
     /// it is a perspective one.
     pub(crate) fn top_down(&self, eye: Vec3, tile_px: f32) -> Outcome<Camera> {
         let eye = self.eye.unwrap_or(eye);
-        if self.look.is_some() || (self.fov.is_some() && self.tile_px.is_none()) {
+        if self.is_perspective() {
             return self.perspective(eye, eye - Vec3::Y * eye.y.max(1.0), 60.0);
         }
         Camera::top_down(eye, self.tile_px.unwrap_or(tile_px))
             .map_err(|why| format!("--eye and --tile-px: {why}").into())
+    }
+
+    /// Whether [`top_down`](Self::top_down) gives a perspective camera.
+    pub(crate) fn is_perspective(&self) -> bool {
+        self.look.is_some() || (self.fov.is_some() && self.tile_px.is_none())
     }
 
     /// Has the last word on a scene's looks.
@@ -161,9 +185,13 @@ pub(crate) fn point(text: &str) -> Result<Vec3, String> {
     numbers(text).map(Vec3::from_array)
 }
 
-fn named_height(text: &str) -> Result<(String, f32), String> {
-    let (name, height) = text.rsplit_once('=').ok_or("it must be like walls=2")?;
-    numbers(height).map(|[height]| (name.to_owned(), height))
+fn tilt(text: &str) -> Result<f32, String> {
+    let [degrees] = numbers(text)?;
+    if (0.0..=80.0).contains(&degrees) {
+        Ok(degrees)
+    } else {
+        Err("it must be from 0 to 80".into())
+    }
 }
 
 pub(crate) fn positive(text: &str) -> Result<f32, String> {

@@ -13,6 +13,7 @@ use trompe::{Cutaway, Frame};
 use crate::Outcome;
 use figure::Figure;
 use marker::Marker;
+pub(crate) use start::Start;
 
 pub(crate) const KEYS: &str = "Arrows or WASD walk   Space jump   Click mark";
 
@@ -41,8 +42,13 @@ pub(crate) struct Player {
 impl Player {
     /// Adds a figure on a free cell, if there is one. Unless the camera `stays` until there is
     /// input, it is put over the figure.
-    pub fn enter(scene: &mut Scene, camera: &mut Camera, stays: bool) -> Outcome<Option<Self>> {
-        let Some(start) = scene.tiles().and_then(start::free_place) else { return Ok(None) };
+    pub fn enter(
+        scene: &mut Scene,
+        start: Start,
+        camera: &mut Camera,
+        stays: bool,
+    ) -> Outcome<Option<Self>> {
+        let Some(start) = start.find(scene) else { return Ok(None) };
         let mover = Mover::new(start, RADIUS, HEIGHT)?.with_step_height(STEP_HEIGHT)?;
         if !stays {
             camera.follow(start, 0.0, 0.0);
@@ -54,6 +60,15 @@ impl Player {
             marker: Marker::default(),
             is_followed: !stays,
         }))
+    }
+
+    /// Carries on in another scene, from the same spot if that is still free.
+    pub fn move_to(mut self, scene: &mut Scene) -> Outcome<Option<Self>> {
+        let feet = self.mover.position();
+        let Some(start) = Start::At(vec2(feet.x, feet.z)).find(scene) else { return Ok(None) };
+        self.mover.set_position(start)?;
+        let (figure, marker) = (Figure::new(scene, start)?, Marker::default());
+        Ok(Some(Self { start, figure, marker, ..self }))
     }
 
     pub fn update(

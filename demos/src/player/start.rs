@@ -7,18 +7,37 @@ use trompe::prelude::*;
 
 use super::{HEIGHT, STEP_HEIGHT};
 
-/// How far round the middle of the map to look, so that a huge map opens at once.
+/// How far round the aim to look, so that a huge map opens at once.
 const SEARCH: i32 = 64;
 /// How near something should be for there to be anything to see.
 const VIEW: i32 = 4;
 
-/// A place near the middle of the map with room to walk, on a floor rather than on top of a wall.
-pub(super) fn free_place(world: &TileWorld) -> Option<Vec3> {
+/// A wish for a place, as x and z.
+#[derive(Clone, Copy)]
+pub(crate) enum Start {
+    /// This very spot, if its cell is free.
+    At(Vec2),
+    Near(Vec2),
+}
+
+impl Start {
+    pub(super) fn find(self, scene: &Scene) -> Option<Vec3> {
+        let (world, Self::At(spot) | Self::Near(spot)) = (scene.tiles()?, self);
+        let cell = spot.floor().as_ivec2();
+        match (self, floor(world, cell)) {
+            (Self::At(_), Some(ground)) if ground < HEIGHT => Some(vec3(spot.x, ground, spot.y)),
+            _ => free_place(world, cell),
+        }
+    }
+}
+
+/// A place near `wish` with room to walk, on a floor rather than on top of a wall.
+fn free_place(world: &TileWorld, wish: IVec2) -> Option<Vec3> {
     let size = ivec2(world.columns() as i32, world.rows() as i32);
     let near = |center: IVec2| cells([center - SEARCH, center + SEARCH]);
     let is_free = |cell: &IVec2| floor(world, *cell).is_some();
-    let mut aim = match near(size / 2).any(|cell| is_free(&cell)) {
-        true => size / 2,
+    let mut aim = match near(wish).any(|cell| is_free(&cell)) {
+        true => wish,
         false => cells([IVec2::ZERO, size - 1]).find(is_free)?,
     };
 

@@ -1,0 +1,57 @@
+//! A map, raised and lit.
+
+use std::path::Path;
+
+use trompe::import::Loader;
+use trompe::prelude::*;
+
+use super::progress::Progress;
+use super::{report, sights};
+use crate::player::Start;
+use crate::{Options, Outcome};
+
+/// From the south-west, so that the fronts of buildings are lit.
+const SUNLIGHT: Vec3 = vec3(0.62, -1.0, -0.48);
+
+/// The colours of the sky and of the sun.
+struct Weather(u32, u32);
+
+/// On level ground the two add up to white, so that art has the colours it was painted in.
+const DAY: Weather = Weather(0x9ca6c0, 0x7e7150);
+/// Lamps would not show by day.
+const DUSK: Weather = Weather(0x434c70, 0x242838);
+
+pub(super) struct Level {
+    pub scene: Scene,
+    /// Its columns and rows.
+    pub extent: Vec2,
+    /// The longer side of a tile's art, in pixels.
+    pub texels: u32,
+    pub start: Start,
+    /// What the user should know of how it was raised, in whole lines.
+    pub notes: String,
+}
+
+impl Level {
+    pub fn load(loader: &mut Loader<'_>, file: &Path, options: &Options) -> Outcome<Self> {
+        let map = loader.tiled(file)?;
+        let rules = options.heights.rules(loader, file)?.with_bare(options.bare);
+        let notes = report::notes(&map, &map.plan(&rules)?, file);
+        let mut progress = Progress::new("Raising");
+        let mut scene = map.raise_with_progress(&rules, |share| progress.show(file, share))?;
+
+        let Weather(sky, sun) = if scene.all::<Light>().next().is_some() { DUSK } else { DAY };
+        scene.set_ambient(Color::hex(sky));
+        scene.add(Light::sun(SUNLIGHT)?.with_color(Color::hex(sun)));
+        let mut effects = scene.effects();
+        effects.contact_shading = true;
+        scene.set_effects(effects);
+        options.dress(&mut scene)?;
+
+        let extent = map.size().as_vec2();
+        let busiest = || Start::Near(scene.tiles().map_or(extent / 2.0, sights::busiest));
+        let start = sights::spawn(&map).map_or_else(busiest, Start::At);
+        let texels = map.tile_size().max_element();
+        Ok(Self { scene, extent, texels, start, notes })
+    }
+}

@@ -1,0 +1,103 @@
+//! `topdown FILE`: a Tiled map with its walls standing up, reloaded whenever it is saved.
+
+mod flat;
+mod heights;
+mod level;
+mod progress;
+mod report;
+mod sights;
+mod view;
+mod watch;
+
+use std::path::{Path, PathBuf};
+
+use trompe::Frame;
+use trompe::import::Loader;
+use trompe::prelude::*;
+
+use crate::player::{self, Player};
+use crate::{Demo, Options, Outcome};
+pub(crate) use flat::Flat;
+pub(crate) use heights::Heights;
+use level::Level;
+pub(crate) use report::inspect;
+use view::View;
+use watch::Watch;
+
+/// In tiles a second.
+const PAN_SPEED: f32 = 10.0;
+
+pub(crate) struct Topdown {
+    file: PathBuf,
+    options: Options,
+    watch: Watch,
+    level: Level,
+    view: View,
+    player: Option<Player>,
+    keys: String,
+}
+
+impl Topdown {
+    pub fn new(file: &Path, options: &Options) -> Outcome<Self> {
+        let mut watch = Watch::new(file);
+        let mut level = watch.load(|loader| Level::load(loader, file, options))?;
+        eprint!("{}", level.notes);
+        let mut view = View::new(&level, options)?;
+        let player = enter(&mut level, &mut view, options)?;
+        let walk = if player.is_some() { player::KEYS } else { "Arrows pan" };
+        let keys = format!("{walk}   {}", view.keys());
+        Ok(Self { file: file.into(), options: options.clone(), watch, level, view, player, keys })
+    }
+
+    /// Swaps the world under the player's feet, and leaves the view as it is.
+    fn replace(&mut self, mut level: Level) -> Outcome {
+        if level.notes != self.level.notes {
+            eprint!("{}", level.notes);
+        }
+        level.scene.set_time(self.level.scene.time())?;
+        self.view.set_extent(level.extent);
+        self.player = match self.player.take() {
+            Some(player) => player.move_to(&mut level.scene)?,
+            None => enter(&mut level, &mut self.view, &self.options)?,
+        };
+        self.level = level;
+        Ok(())
+    }
+}
+
+fn enter(level: &mut Level, view: &mut View, options: &Options) -> Outcome<Option<Player>> {
+    if options.bare {
+        return Ok(None);
+    }
+    let stays = options.eye.or(options.look).is_some();
+    Player::enter(&mut level.scene, level.start, &mut view.camera, stays)
+}
+
+impl Demo for Topdown {
+    fn keys(&self) -> &str {
+        &self.keys
+    }
+
+    fn update(&mut self, input: &Input, dt: f32) -> Outcome {
+        let load = |loader: &mut Loader<'_>| Level::load(loader, &self.file, &self.options);
+        if let Some(level) = self.watch.reload(dt, load) {
+            self.replace(level)?;
+        }
+        let (scene, camera) = (&mut self.level.scene, &mut self.view.camera);
+        match &mut self.player {
+            Some(player) => player.update(scene, camera, input, dt)?,
+            None => camera.pan(input.arrows() * PAN_SPEED * dt),
+        }
+        self.view.update(input, dt)?;
+        Ok(scene.set_time(scene.time() + f64::from(dt))?)
+    }
+
+    fn draw(&self, frame: &mut Frame<'_>) {
+        frame.scene(&self.level.scene, &self.view.camera);
+    }
+
+    fn draw_hud(&self, frame: &mut Frame<'_>) {
+        self.player.iter().for_each(|player| player.draw_hud(frame));
+        self.watch.draw_hud(frame);
+    }
+}

@@ -1,0 +1,88 @@
+//! What becomes of a map, in words: all of it for `inspect`, and the doubtful part for `topdown`.
+
+use std::io::{self, ErrorKind, Write};
+use std::path::Path;
+
+use trompe::import::{LayerKind, LayerPlan, Plan, Role, TiledMap};
+
+use super::watch::Watch;
+use crate::{Options, Outcome};
+
+pub(crate) fn inspect(options: &Options) -> Outcome {
+    let file = options.file.as_deref().ok_or("inspect needs a Tiled map: trompe inspect FILE")?;
+    let (map, plan) = Watch::new(file).load(|loader| {
+        let map = loader.tiled(file)?;
+        // A shell has already emptied the rules file that the output is to become.
+        let rules = match options.print_rules && !options.heights.any() {
+            true => Default::default(),
+            false => options.heights.rules(loader, file)?,
+        };
+        let plan = map.plan(&rules)?;
+        Ok((map, plan))
+    })?;
+    let text = match options.print_rules {
+        true => plan.starting_rules(),
+        false => format!("{}\n{plan}\n{}", summary(&map, file), advice(&map, &plan, file)),
+    };
+    match io::stdout().write_all(text.as_bytes()) {
+        Err(why) if why.kind() != ErrorKind::BrokenPipe => Err(why.into()),
+        _ => Ok(()),
+    }
+}
+
+fn summary(map: &TiledMap, file: &Path) -> String {
+    let ([columns, rows], [width, height]) = (map.size().to_array(), map.tile_size().to_array());
+    let objects = map.objects().count();
+    let mut text = format!(
+        "{}: {columns}x{rows} cells of {width}x{height} pixels, {objects} object{}\n",
+        file.display(),
+        if objects == 1 { "" } else { "s" },
+    );
+    for tileset in map.tilesets() {
+        let (name, ids) = (tileset.name(), tileset.ids());
+        text += &match ids.clone().next_back() {
+            Some(last) => format!("tileset {name:?}: global ids {}-{last}\n", ids.start),
+            None => format!("tileset {name:?}: no tiles\n"),
+        };
+    }
+    text
+}
+
+/// The guesses and the warnings, and what to try if the map stays flat.
+pub(super) fn notes(map: &TiledMap, plan: &Plan, file: &Path) -> String {
+    let is_guessed = |layer: &&LayerPlan| {
+        let verdicts = layer.exceptions.iter().map(|(_, verdict)| verdict).chain([&layer.verdict]);
+        verdicts.into_iter().any(|verdict| verdict.reason.is_guess())
+    };
+    let mut text: String =
+        plan.layers.iter().filter(is_guessed).map(|layer| format!("{layer}\n")).collect();
+    if !text.is_empty() {
+        text +=
+            "To overrule a guess, use --layer NAME=HEIGHT or a rules file: see trompe --help.\n";
+    }
+    text.extend(plan.warnings.iter().map(|warning| format!("warning: {warning}\n")));
+    text + &advice(map, plan, file)
+}
+
+fn advice(map: &TiledMap, plan: &Plan, file: &Path) -> String {
+    if plan.raises_anything() {
+        return String::new();
+    }
+    let is_drawn = |layer: &&LayerPlan| {
+        layer.kind == LayerKind::Tiles && !matches!(layer.verdict.role, Role::Hidden | Role::Mask)
+    };
+    // The lowest layer is the ground, and so is one whose name says that it lies flat.
+    let upper = plan.layers.iter().filter(is_drawn).skip(1);
+    let option = match upper.min_by_key(|layer| layer.verdict.reason.is_guess()) {
+        Some(layer) => {
+            let pattern = layer.name.replace(['\'', '='], "?");
+            format!("--layer '{pattern}=1.5'")
+        }
+        None => {
+            let ids = map.tilesets().first().map_or(1..2, |tileset| tileset.ids());
+            let last = ids.clone().take(4).next_back().unwrap_or(ids.start);
+            format!("--tiles {}-{last}=1.5, with the global ids of your walls", ids.start)
+        }
+    };
+    format!("Nothing in {} is raised, so it looks flat. Try {option}\n", file.display())
+}

@@ -1,0 +1,128 @@
+//! The camera over a map, which zooms and tilts.
+
+use trompe::glam::Vec3Swizzles;
+use trompe::prelude::*;
+
+use super::level::Level;
+use crate::player::Start;
+use crate::{Options, Outcome};
+
+/// About how many pixels a tile gets at first.
+const TILE_PX: f32 = 48.0;
+/// Tiles up to this size are pixel art, and are magnified by whole numbers.
+const PIXEL_ART: u32 = 32;
+/// The height of the eye, in heights of the picture. Walls lean without hiding the rooms behind.
+const EYE_HEIGHT: f32 = 0.85;
+
+const ZOOM_PER_NOTCH: f32 = 1.25;
+/// In radians, and radians a second.
+const TILT: f32 = 0.7;
+const TILT_SPEED: f32 = 2.5;
+
+pub(super) struct View {
+    pub camera: Camera,
+    /// None for a camera that `--look` or `--fov` has set up, which is left alone.
+    rig: Option<Rig>,
+}
+
+struct Rig {
+    /// The eye's distance times the pixels to a tile, which zooming keeps.
+    focal_length: f32,
+    tile_px: f32,
+    /// What `tile_px` would be if it did not keep to whole multiples of `texels`.
+    wanted_px: f32,
+    texels: u32,
+    tilt: f32,
+    wanted_tilt: f32,
+    /// The size of the map to keep in view, unless `--eye` has put the camera somewhere.
+    extent: Option<Vec2>,
+}
+
+impl View {
+    pub fn new(level: &Level, options: &Options) -> Outcome<Self> {
+        let size = options.size.unwrap_or([960, 720]);
+        let tile_px = options.tile_px.unwrap_or(crisp(TILE_PX, level.texels));
+        let height = (EYE_HEIGHT * size[1] as f32 / tile_px).clamp(8.0, 1e5);
+        let (Start::At(start) | Start::Near(start)) = level.start;
+        let camera = options.top_down(vec3(start.x, height, start.y), tile_px)?;
+        if options.is_perspective() {
+            return Ok(Self { camera, rig: None });
+        }
+
+        // From overhead, upright art is only an edge.
+        let has_uprights = level.scene.all::<Sprite>().next().is_some();
+        let is_free = options.eye.is_none() && options.tile_px.is_none();
+        let usual_tilt = if has_uprights && is_free { TILT } else { 0.0 };
+        let tilt = options.tilt.map_or(usual_tilt, f32::to_radians);
+        let rig = Rig {
+            focal_length: camera.eye().y * tile_px,
+            tile_px,
+            wanted_px: tile_px,
+            texels: level.texels,
+            tilt,
+            wanted_tilt: tilt,
+            extent: options.eye.is_none().then_some(level.extent),
+        };
+        let camera = if tilt > 0.0 { rig.camera(camera.eye().with_y(0.0), size)? } else { camera };
+        Ok(Self { camera, rig: Some(rig) })
+    }
+
+    pub fn keys(&self) -> &str {
+        if self.rig.is_some() { "Wheel or +/- zoom   T tilt" } else { "" }
+    }
+
+    pub fn set_extent(&mut self, extent: Vec2) {
+        if let Some(Rig { extent: Some(known), .. }) = &mut self.rig {
+            *known = extent;
+        }
+    }
+
+    pub fn update(&mut self, input: &Input, dt: f32) -> Outcome {
+        let Some(rig) = &mut self.rig else { return Ok(()) };
+        let mut target = self.camera.eye() + self.camera.forward() * rig.distance();
+
+        let keys = f32::from(input.pressed(Key::Equal)) - f32::from(input.pressed(Key::Minus));
+        let notches = input.wheel().y + keys;
+        if notches != 0.0 {
+            rig.wanted_px = (rig.wanted_px * ZOOM_PER_NOTCH.powf(notches)).clamp(8.0, 160.0);
+            rig.tile_px = crisp(rig.wanted_px, rig.texels);
+        }
+        if input.pressed(Key::T) {
+            rig.wanted_tilt = if rig.wanted_tilt > 0.0 { 0.0 } else { TILT };
+        }
+        rig.tilt = rig.wanted_tilt.clamp(rig.tilt - TILT_SPEED * dt, rig.tilt + TILT_SPEED * dt);
+
+        if let Some(extent) = rig.extent {
+            // A large map fills the picture, and a small one stays inside it.
+            let half = Vec2::from(input.size().map(|side| side as f32)) / (2.0 * rig.tile_px);
+            let (one_end, other_end) = (half, extent - half);
+            let kept = target.xz().clamp(one_end.min(other_end), one_end.max(other_end));
+            // Tilted, the edge of the map shows anyway, and the player should be near.
+            let kept = kept.lerp(target.xz(), (rig.tilt / TILT).min(1.0));
+            target = vec3(kept.x, target.y, kept.y);
+        }
+        self.camera = rig.camera(target, input.size())?;
+        Ok(())
+    }
+}
+
+impl Rig {
+    fn distance(&self) -> f32 {
+        self.focal_length / self.tile_px
+    }
+
+    fn camera(&self, target: Vec3, size: [u32; 2]) -> Outcome<Camera> {
+        Ok(if self.tilt > 0.0 {
+            let fov = 2.0 * (size[1] as f32 / 2.0 / self.focal_length).atan();
+            Camera::tilted(target, self.distance(), self.tilt, fov.clamp(0.01, 3.0))?
+        } else {
+            Camera::top_down(target.with_y(self.distance().clamp(0.001, 1e6)), self.tile_px)?
+        })
+    }
+}
+
+/// The nearest scale at which all the texels of pixel art are the same size.
+fn crisp(tile_px: f32, texels: u32) -> f32 {
+    let whole = (tile_px / texels as f32).round() * texels as f32;
+    if texels <= PIXEL_ART && tile_px > texels as f32 { whole } else { tile_px }
+}
