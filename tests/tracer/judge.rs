@@ -27,14 +27,15 @@ pub fn draw(scene: &Scene, camera: &Camera, [width, height]: [u32; 2]) -> Image 
 
 /// A pixel is wrong if the tracer finds its colour, within 3 levels (8 in lamplight), nowhere within
 /// the leeway. A picture is exact with at most 1 wrong pixel in 10,000, no 2×2 block of them, and
-/// none that shows the background.
+/// none that shows the background through something opaque.
 ///
 /// On failure it writes the picture, the traced one and the wrong pixels side by side to
 /// `target/tmp/<name of the test>.png`.
 #[track_caller]
 pub fn assert_exact(picture: &Image, world: &World, lens: Lens, leeway: Leeway) {
     let (tracer, (width, height)) = (Tracer::new(world), (picture.width(), picture.height()));
-    let traced = |pixel: DVec2| tracer.color(lens.ray(pixel, dvec2(width.into(), height.into())));
+    let ray = |pixel: DVec2| lens.ray(pixel, dvec2(width.into(), height.into()));
+    let traced = |pixel: DVec2| tracer.color(ray(pixel));
     let lamplit = world.lights.iter().any(|light| !matches!(light.0, Glow::Sun(_)));
     let levels = if lamplit { 8.0 } else { 3.0 };
     let offsets = offsets(if leeway == Leeway::Affine { 1.0 } else { 0.5 });
@@ -53,7 +54,9 @@ pub fn assert_exact(picture: &Image, world: &World, lens: Lens, leeway: Leeway) 
     let in_block = |&&(x, y): &&(u32, u32)| {
         [(x + 1, y), (x, y + 1), (x + 1, y + 1)].iter().all(|at| wrong.contains(at))
     };
-    let is_crack = |&&(x, y): &&(u32, u32)| picture.pixel(x, y) == Some(world.background);
+    let is_crack = |&&(x, y): &&(u32, u32)| {
+        picture.pixel(x, y) == Some(world.background) && tracer.is_blocked(ray(centre(x, y)))
+    };
     let (blocks, cracks) =
         (wrong.iter().filter(in_block).count(), wrong.iter().filter(is_crack).count());
     if wrong.len() as u32 <= width * height / 10_000 && blocks + cracks == 0 {
@@ -73,13 +76,14 @@ pub fn assert_exact(picture: &Image, world: &World, lens: Lens, leeway: Leeway) 
     let test = std::thread::current().name().unwrap_or("picture").replace("::", "-");
     let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(test).with_extension("png");
     sheet.save(&path).unwrap();
-    let (x, y) = wrong[0];
+    let (x, y) = wrong[wrong.len() / 2];
     panic!(
-        "{} wrong pixels, {blocks} blocks and {cracks} cracks from {lens:?}: ({x}, {y}) is {:?}, not {}. See {}",
+        "{} wrong pixels, {blocks} blocks and {cracks} cracks from {lens:?}: ({x}, {y}) is {:?}, not {}. See {}{}",
         wrong.len(),
         picture.pixel(x, y).unwrap(),
         (traced(centre(x, y)) * 255.0).round(),
         path.display(),
+        tracer.explain(ray(centre(x, y))),
     );
 }
 

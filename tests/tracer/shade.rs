@@ -106,6 +106,28 @@ impl<'a> Tracer<'a> {
         self.color_over(unit(self.world.background).xyz(), ray)
     }
 
+    /// The corners of each polygon that a ray meets and their depths, nearest first.
+    pub fn explain(&self, ray: Ray) -> String {
+        let mut hits = self.hits(ray);
+        hits.sort_by(|a, b| a.depth.total_cmp(&b.depth));
+        let line = |Hit { polygon, depth, .. }: &Hit| {
+            let corners = self.world.polygons[*polygon]
+                .corners
+                .iter()
+                .map(|corner| format!("{:.3}", corner.0));
+            format!(
+                "\n  at {depth:.5}, polygon {polygon}: {}",
+                corners.collect::<Vec<_>>().join(" ")
+            )
+        };
+        hits.iter().take(4).map(line).collect()
+    }
+
+    /// Whether the ray meets something opaque, from either side.
+    pub fn is_blocked(&self, ray: Ray) -> bool {
+        self.hits(ray).iter().any(|hit| self.is_opaque(hit))
+    }
+
     fn color_over(&self, backdrop: DVec3, ray: Ray) -> DVec3 {
         let mut hits = self.hits(ray);
         hits.retain(|hit| {
@@ -213,7 +235,7 @@ impl<'a> Tracer<'a> {
             };
             let to_light =
                 Ray { origin: point, direction, depths: [COPLANAR, distance - COPLANAR] };
-            let hidden = share > 0.0 && self.hits(to_light).iter().any(|hit| self.is_opaque(hit));
+            let hidden = share > 0.0 && self.is_blocked(to_light);
             if hidden { DVec3::ZERO } else { unit(color).xyz() * f64::from(strength) * share }
         });
         (unit(self.world.ambient).xyz() + each.sum::<DVec3>()).min(DVec3::ONE)

@@ -10,6 +10,7 @@ use crate::geometry::{Bounds, BoxTree, Corner, Faces, Facet, Plane, as_rectangle
 use crate::grid::{PATCH_LEVEL, measured_from};
 use crate::image::Opacity;
 use crate::mesh::Edges;
+use crate::order::Eye;
 use crate::shadow::{Shaft, Volumes};
 use crate::{Handle, Model, Scene, Sprite, fingerprint};
 
@@ -94,9 +95,12 @@ impl Casters {
         if let Some(grid) = scene.grid() {
             // A ray from a receiver enters a solid through a face that looks away from the light.
             // Those are the ones that a negated eye sees, and no lit face can be among them.
+            // Only a thing that hangs under the world can be shaded by the back of the ground.
+            let sunken = site.owner != 0 && site.bounds.min.y + site.origin.y < -1e-3;
             grid.search(0, meets, |cell| {
                 let offset = cell.min.as_vec3a() - site.origin;
-                grid.faces(cell, -measured_from(light, offset), &mut trail, &mut |facet| {
+                let eye = if sunken { Eye::EVERYWHERE } else { -measured_from(light, offset) };
+                grid.faces(cell, eye, &mut trail, &mut |facet| {
                     shadows.add_facet(
                         facet,
                         |point| point + offset,
@@ -186,7 +190,9 @@ impl Shadows<'_> {
             hull if is_receiver && (simplify || hull.is_some()) => {}
             Some((edges, hull)) => self.add_hull(edges, hull, placement, local_light),
             None => {
-                let faces = if simplify { shape.proxy() } else { &shape.faces };
+                // The holes in art are known by UV, and only the tree's pieces have each one copy of it.
+                let whole = if opaque { &shape.faces } else { shape.bsp.faces() };
+                let faces = if simplify { shape.proxy() } else { whole };
                 let closed = opaque && shape.edges().closed;
                 for &face in
                     faces.list.iter().filter(|face| !closed || face.plane.faces(-local_light))

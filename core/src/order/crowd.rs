@@ -115,14 +115,18 @@ impl Crowd {
         self.loners = loners;
     }
 
-    /// A side of `bounds` that has some run of the party wholly outside it.
+    /// A side of `bounds` that has some run of the party wholly outside it. A run that lies in a
+    /// side counts as being on the eye's side of it.
     #[inline]
     pub fn side_that_clears(&self, party: usize, bounds: Bounds) -> Option<Plane> {
-        self.runs[party..].iter().find_map(|run| {
-            let slack = self.tolerance(run.bounds).corner;
-            let apart =
-                run.bounds.min.cmpge(bounds.max - slack) | run.bounds.max.cmple(bounds.min + slack);
-            apart.any().then(|| bounds.sides().find(|&side| run.bounds.reach(-side) <= slack))?
+        self.runs[party..].iter().find_map(|&Run { bounds: run, .. }| {
+            let Tolerance { corner, flush } = self.tolerance(run);
+            let apart = run.min.cmpge(bounds.max - corner) | run.max.cmple(bounds.min + corner);
+            let clears = |&side: &Plane| {
+                run.reach(-side) <= corner
+                    && (side.faces(self.eye) || run.reach(side) > 2.0 * flush)
+            };
+            apart.any().then(|| bounds.sides().find(clears))?
         })
     }
 

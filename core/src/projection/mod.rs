@@ -131,6 +131,10 @@ impl Projection {
         self.axes
     }
 
+    pub(crate) fn focal(&self) -> f32 {
+        self.focal
+    }
+
     pub(crate) fn centre(&self) -> Vec2 {
         self.centre
     }

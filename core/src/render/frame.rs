@@ -88,7 +88,7 @@ impl Frame<'_> {
 
     fn begin_flat(&mut self) -> Lens {
         let projection = Projection::flat(self.size);
-        self.renderer.painter.begin_view(projection.area(), Color::BLACK, false);
+        self.renderer.painter.begin_view(&projection, Color::BLACK, false);
         Lens::new(&projection, None)
     }
 

@@ -35,6 +35,12 @@ impl Lens {
         }
     }
 
+    /// Moves the picture too little to see. Round numbers put whole edges right on pixel centres, and
+    /// there a layer that is grown and one that is not would disagree all along the edge.
+    pub fn nudged(self) -> Self {
+        Self { centre: self.centre + Vec2::new(0.007, 0.015), ..self }
+    }
+
     /// Paints a face whose corners, moved by `offset`, are measured from the eye.
     #[inline]
     pub fn show(&self, painter: &mut Painter, corners: &[Corner], offset: Vec3A, look: &Look) {

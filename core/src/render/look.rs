@@ -18,6 +18,8 @@ pub(crate) struct Look {
     pub stroke: Option<f32>,
     pub reflectivity: Option<u8>,
     pub cutaway: bool,
+    /// Whether it may be grown on the screen to close cracks, if it is opaque.
+    pub grows: bool,
 }
 
 impl Look {
@@ -30,6 +32,7 @@ impl Look {
             stroke: None,
             reflectivity: Some(0),
             cutaway: false,
+            grows: true,
         }
     }
 
@@ -42,7 +45,16 @@ impl Look {
         } else {
             Some(0)
         };
-        Self { tint: tint.into(), art, filter, blend, stroke: None, reflectivity, cutaway }
+        Self {
+            tint: tint.into(),
+            art,
+            filter,
+            blend,
+            stroke: None,
+            reflectivity,
+            cutaway,
+            grows: true,
+        }
     }
 
     /// Its index in `looks`, to which it is added unless it is the last there.

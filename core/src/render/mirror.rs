@@ -34,8 +34,9 @@ pub(super) struct Reflection {
     outlines: Faces,
     by_place: BoxTree<usize>,
     floor_pieces: Faces,
+    image: Faces,
     above: Faces,
-    /// Indexed by the materials of the pieces and of what is above.
+    /// Indexed by the materials of the three lists above.
     looks: Vec<Look>,
     /// The reflecting floors, merged. Each is a range of the planes that join its edges to the eye.
     windows: BoxTree<Range<usize>>,
@@ -65,7 +66,7 @@ impl Reflection {
         (self.remoteness, self.reflectivity) = (mirror.height.abs(), mirror.reflectivity);
         self.floors.clear();
         self.looks.clear();
-        [&mut self.outlines, &mut self.floor_pieces, &mut self.above]
+        [&mut self.outlines, &mut self.floor_pieces, &mut self.image, &mut self.above]
             .into_iter()
             .for_each(Faces::clear);
         Vec4::from(self.plane()).dot(self.eye) > 0.0
@@ -143,16 +144,13 @@ impl Reflection {
         }
     }
 
-    /// Shows the second layer, and returns whether there is a third.
-    pub fn show_floors(&mut self, mut show: impl Show) -> bool {
+    /// Returns whether any floor in view reflects, and gets ready for [`reflect`](Self::reflect).
+    pub fn survey_floors(&mut self) -> bool {
         self.floors.sort_unstable_by_key(|floor| (floor.outline.rank, floor.pieces.start));
         let reflects = self.floors.iter().any(|floor| floor.reflectivity > 0);
         if reflects {
             self.find_rugs();
             self.open_windows();
-        }
-        for floor in self.floors.iter().filter(|floor| !floor.lies_on_mirror) {
-            self.show_floor(floor, 1.0, &mut show);
         }
         reflects
     }
@@ -212,8 +210,8 @@ impl Reflection {
         self.windows.rebuild(self.window_list.drain(..));
     }
 
-    /// Shows the image of the next face in order, which `offset` measures from the mirrored eye.
-    pub fn reflect(&mut self, corners: &[Corner], offset: Vec3A, look: &Look, mut show: impl Show) {
+    /// Keeps the image of the next face in order, which `offset` measures from the mirrored eye.
+    pub fn reflect(&mut self, corners: &[Corner], offset: Vec3A, look: &Look) {
         let flipped = corners
             .iter()
             .map(|corner| Corner { position: (corner.position + offset) * FLIP, ..*corner });
@@ -232,7 +230,8 @@ impl Reflection {
                 corner.position + to_eye * ((self.height - corner.position.y) / to_eye.y);
             bounds.including(crossing.with_y(self.height))
         });
-        let mut shown = false;
+        let (before, plane, tag) =
+            (self.image.list.len(), self.plane(), look.index_in(&mut self.looks));
         self.windows.search(
             |window| window.meets(footprint),
             |sides| {
@@ -241,12 +240,13 @@ impl Reflection {
                     self.planes[sides.clone()].iter().copied(),
                     0.0,
                 );
-                shown |= !part.is_empty();
-                show(part, Vec3A::ZERO, look);
+                if !part.is_empty() {
+                    self.image.push(part.iter().copied(), plane, tag, 0);
+                }
             },
         );
-        if shown {
-            // Polygons are grown a little on the screen, and lines by more.
+        if self.image.list.len() > before {
+            // A line is wider on the screen than in space.
             let reach = footprint
                 .grown(footprint.magnitude() * if look.stroke.is_some() { 0.02 } else { 1e-4 });
             self.by_place
@@ -254,28 +254,31 @@ impl Reflection {
         }
     }
 
-    /// Shows the last two layers.
+    /// Shows the last four layers.
     pub fn finish(&self, mut show: impl Show) {
-        for floor in self
-            .floors
-            .iter()
-            .filter(|floor| floor.shows_image && floor.reflectivity > 0 && !floor.lies_on_mirror)
-        {
-            self.show_floor(floor, 1.0 - f32::from(floor.reflectivity) / 255.0, &mut show);
-        }
-        for floor in self.floors.iter().filter(|floor| floor.lies_on_mirror) {
-            self.show_floor(floor, 1.0, &mut show);
-        }
-        for &face in &self.above.list {
-            show(self.above.corners(face), Vec3A::ZERO, &self.looks[face.material as usize]);
-        }
-    }
+        let mut show_all = |faces: &Faces, range: Range<usize>, change: &dyn Fn(Look) -> Look| {
+            for &face in &faces.list[range] {
+                show(faces.corners(face), Vec3A::ZERO, &change(self.looks[face.material as usize]));
+            }
+        };
+        let under = || self.floors.iter().filter(|floor| !floor.lies_on_mirror);
+        let mirrors = || under().filter(|floor| floor.shows_image && floor.reflectivity > 0);
+        let pieces = &self.floor_pieces;
 
-    fn show_floor(&self, floor: &Floor, opacity: f32, show: &mut impl Show) {
-        for &piece in &self.floor_pieces.list[floor.pieces.clone()] {
-            let look = self.looks[piece.material as usize].tinted(Vec4::ONE.with_w(opacity));
-            show(self.floor_pieces.corners(piece), Vec3A::ZERO, &look);
+        under().for_each(|floor| show_all(pieces, floor.pieces.clone(), &|look| look));
+        // That closed the cracks, but moved each edge by a hair. The translucent layer cannot be
+        // grown, and has to line up with the texels and the image under it.
+        let ungrown = |look| Look { grows: false, ..look };
+        mirrors().for_each(|floor| show_all(pieces, floor.pieces.clone(), &ungrown));
+        show_all(&self.image, 0..self.image.list.len(), &ungrown);
+        for floor in mirrors() {
+            let veil = Vec4::ONE.with_w(1.0 - f32::from(floor.reflectivity) / 255.0);
+            show_all(pieces, floor.pieces.clone(), &|look| look.tinted(veil));
         }
+        for rug in self.floors.iter().filter(|floor| floor.lies_on_mirror) {
+            show_all(pieces, rug.pieces.clone(), &|look| look);
+        }
+        show_all(&self.above, 0..self.above.list.len(), &|look| look);
     }
 }
 

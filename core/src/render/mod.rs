@@ -96,16 +96,15 @@ impl Renderer {
 
     fn view(&mut self, scene: &Scene, projection: &Projection) {
         let fog_color = scene.fog().map_or(Color::BLACK, |fog| fog.color);
-        self.painter.begin_view(projection.area(), fog_color, scene.effects().reduced_textures);
+        self.painter.begin_view(projection, fog_color, scene.effects().reduced_textures);
         self.lighting.begin_view(scene);
         let lens = Lens::new(projection, scene.fog());
         if !scene.mirror().is_some_and(|mirror| self.reflection.begin(mirror, projection)) {
             return self.pass(scene, projection, &lens, Pass::Plain);
         }
+        let lens = lens.nudged();
         self.pass(scene, projection, &lens, Pass::BeforeMirror);
-        if self.reflection.show_floors(|corners: &_, offset, look: &_| {
-            lens.show(&mut self.painter, corners, offset, look)
-        }) {
+        if self.reflection.survey_floors() {
             self.pass(scene, projection, &lens, Pass::Mirrored);
         }
         self.reflection.finish(|corners: &_, offset, look: &_| {

@@ -7,8 +7,12 @@ use crate::canvas::Vertex;
 /// How far an opaque polygon is grown, in pixels.
 ///
 /// Cutting leaves corners in the middle of a neighbour's edge, and rounding can open a crack there.
-/// Overlapping by far more than any rounding and far less than a pixel closes them all.
-const GROWTH: f32 = 1.0 / 64.0;
+/// Two neighbours then overlap by more than a canvas with 8 bits of subpixel can round. More would
+/// show wherever a translucent layer has to line up with an opaque one.
+const GROWTH: f32 = 1.0 / 256.0;
+
+/// How far rounding may have moved a corner in space, in units. Close to the eye, that is the larger.
+const BLUR: f32 = 2e-6;
 
 /// Twice the signed area of a polygon, by whichever of a vertex's points `point` picks.
 #[inline]
@@ -17,21 +21,29 @@ pub(super) fn doubled_area(polygon: &[Vertex], point: impl Fn(&Vertex) -> [f32; 
     polygon[1..].windows(2).map(|pair| spoke(&pair[0]).perp_dot(spoke(&pair[1]))).sum()
 }
 
-/// Moves each edge of a convex polygon outward. `area` is signed as by [`doubled_area`].
+/// Moves each edge of a convex polygon outward. `area` is signed as by [`doubled_area`], and a
+/// unit at depth 1 is `focal` pixels long.
 #[inline]
-pub(super) fn grow(polygon: &mut [Vertex], area: f32) {
+pub(super) fn grow(polygon: &mut [Vertex], area: f32, focal: f32) {
     let inward = |from: [f32; 2], to: [f32; 2]| {
         let edge = Vec2::from(to) - Vec2::from(from);
         // An edge so short that its direction is noise gets next to no say.
         edge.perp() / (edge.length_squared() + 1e-6).sqrt()
     };
     let first = polygon[0].position;
+    // A face seen edge on has only rounding for a width, and must not grow into a line.
+    let spokes = polygon.iter().map(|to| Vec2::from(first).distance_squared(to.position.into()));
+    let length = spokes.fold(0.0, |longest, spoke| if spoke > longest { spoke } else { longest });
+    if area * area < length * (GROWTH * GROWTH / 4.0) {
+        return;
+    }
     let closing = inward(polygon[polygon.len() - 1].position, first);
-    let (mut before, step) = (closing, GROWTH.copysign(area));
+    let mut before = closing;
     for index in 0..polygon.len() {
         let at = polygon[index].position;
+        let step = (GROWTH + (BLUR * focal * polygon[index].inv_w).min(0.03)).copysign(area);
         let after = polygon.get(index + 1).map_or(closing, |next| inward(at, next.position));
-        // The floor keeps the tip of a sliver within a fifth of a pixel.
+        // The floor keeps the tip of a sliver from shooting out.
         let mitre = (before + after) * (step / (1.0 + before.dot(after)).max(0.0122));
         polygon[index].position = (Vec2::from(at) - mitre).into();
         before = after;

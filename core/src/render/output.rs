@@ -56,7 +56,7 @@ impl Output<'_> {
         match self.pass {
             Pass::Plain => show(corners, offset, look),
             Pass::BeforeMirror => self.reflection.sort(corners, offset, look, show),
-            Pass::Mirrored => self.reflection.reflect(corners, offset, look, show),
+            Pass::Mirrored => self.reflection.reflect(corners, offset, look),
         }
     }
 

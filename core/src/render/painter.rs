@@ -6,9 +6,10 @@ use super::atlas::{ArtId, Atlas, Slot, Version};
 use super::look::Look;
 use super::{affine, outline};
 use crate::Color;
-use crate::canvas::{Blend, Brush, Capabilities, DrawList, Filter, Rect, TextureId, Vertex};
+use crate::canvas::{Blend, Brush, Capabilities, DrawList, Filter, TextureId, Vertex};
 use crate::geometry::{Clipper, Corner};
 use crate::image::Opacity;
+use crate::projection::Projection;
 
 #[derive(Clone, Debug)]
 pub(super) struct Painter {
@@ -21,6 +22,7 @@ pub(super) struct Painter {
     /// That of the last polygon, which a plain colour can share.
     brush: Brush,
     fog_color: [u8; 3],
+    focal: f32,
     reduce_textures: bool,
     unfogged: Vec<Vertex>,
     triangles: Vec<[u32; 3]>,
@@ -37,6 +39,7 @@ impl Default for Painter {
             capabilities: Capabilities::new(0),
             brush: Brush { texture: TextureId(0), filter, blend, clip, fog_color: [0; 3] },
             fog_color: [0; 3],
+            focal: 1.0,
             reduce_textures: false,
             unfogged: Vec::new(),
             triangles: Vec::new(),
@@ -53,9 +56,9 @@ impl Painter {
     }
 
     /// Sets what the next polygons have in common.
-    pub fn begin_view(&mut self, clip: Rect, fog: Color, reduce_textures: bool) {
-        (self.brush.clip, self.fog_color) = (clip, [fog.r, fog.g, fog.b]);
-        self.reduce_textures = reduce_textures;
+    pub fn begin_view(&mut self, projection: &Projection, fog: Color, reduce_textures: bool) {
+        (self.brush.clip, self.fog_color) = (projection.area(), [fog.r, fog.g, fog.b]);
+        (self.focal, self.reduce_textures) = (projection.focal(), reduce_textures);
     }
 
     /// Paints [`polygon`](Self::polygon), and leaves it changed.
@@ -82,8 +85,8 @@ impl Painter {
         let soft_edged = slot.opacity == Opacity::Cutout && look.filter == Filter::Bilinear;
         let blended = least_alpha < 255 || look.blend == Blend::Additive || soft_edged;
         let opacity = if blended { Opacity::Translucent } else { slot.opacity };
-        if opacity != Opacity::Translucent {
-            outline::grow(&mut self.polygon, area);
+        if opacity != Opacity::Translucent && look.grows {
+            outline::grow(&mut self.polygon, area, self.focal);
         }
         if self.capabilities.fog || self.polygon.iter().all(|vertex| vertex.fog == 0.0) {
             self.push(slot, look.blend, opacity == Opacity::Opaque);

@@ -78,16 +78,13 @@ impl View<'_> {
         // Whatever is clear of the block goes wholly before it or after it, and is cut no further.
         if let Some(side) = self.scratch.crowd.side_that_clears(party, bounds) {
             let [flush, far] = self.scratch.crowd.split(party, side);
-            let (outside, inside) = (side.faces(self.eye), |view: &mut Self, party| {
-                view.walk(grid, block, party, overlap, on_site)
-            });
-            if outside {
-                inside(self, far)
-            } else {
-                self.drain(far)
+            if side.faces(self.eye) {
+                self.walk(grid, block, far, overlap, on_site);
+                self.drain(flush);
+                return self.drain(party);
             }
-            self.drain(flush);
-            return if outside { self.drain(party) } else { inside(self, party) };
+            self.drain(far);
+            return self.walk(grid, block, party, overlap, on_site);
         }
 
         if !on_site && block.level() <= PATCH_LEVEL {

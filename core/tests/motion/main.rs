@@ -1,5 +1,8 @@
 //! Rays, sliding and movers, through the public API.
 
+#[path = "../support/counting.rs"]
+mod counting;
+
 mod ball;
 mod bodies;
 mod movers;

@@ -1,0 +1,16 @@
+//! The library's pictures against the reference tracer's, and against answers worked out by hand.
+
+#[path = "../tracer/mod.rs"]
+mod tracer;
+
+mod caches;
+mod canvases;
+mod corridor;
+mod effects;
+mod light;
+mod maps;
+mod order;
+mod random;
+#[cfg(feature = "sdl")]
+mod sdl;
+mod twin;

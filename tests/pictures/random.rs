@@ -1,0 +1,233 @@
+//! Random worlds from random cameras.
+
+use proptest::prelude::*;
+use trompe::Color;
+use trompe::glam::{Affine3A, Quat, Vec3, vec2, vec3};
+
+use crate::maps::{Features, Map};
+use crate::tracer::{Dice, Glow, Lens, Paint, Polygon, seeded};
+use crate::twin::{Pose, Twin, cuboid};
+
+/// A random map, the box around it, and a camera that is not inside it.
+pub struct Town {
+    pub twin: Twin,
+    pub map: Map,
+    pub low: Vec3,
+    pub high: Vec3,
+    pub lens: Lens,
+}
+
+impl Town {
+    pub fn new(dice: &mut Dice, start: (u32, u32)) -> Self {
+        let features = Features { slabs: true, pits: dice.one_in(2) };
+        let (map, high) = Map::random(dice, start, features);
+        let low = vec3(start.0 as f32, 0.0, start.1 as f32);
+        let mut eyes = std::iter::repeat_with(|| {
+            dice.point(low + vec3(-2.0, 0.5, -2.0), high + vec3(2.0, 7.0, 2.0))
+        });
+        let eye = eyes.find(|&eye| !map.crowds(eye)).unwrap();
+        let target = dice.point(low, high.with_y(1.0));
+        Self { twin: Twin::from(&map), lens: dice.lens(eye, target), map, low, high }
+    }
+
+    /// Boxes, loose triangles, panes and sprites, many of them flush with the grid or each other.
+    pub fn add_things(&mut self, dice: &mut Dice, lit: bool) {
+        for _ in 0..4 + dice.below(12) {
+            let position = dice.point(self.low, self.high.with_y(2.0));
+            let turn = if dice.one_in(2) { dice.rotation() } else { Quat::IDENTITY };
+            let scale =
+                dice.pick(&[Vec3::ONE, Vec3::ONE, vec3(2.0, 0.5, 1.0), vec3(-1.0, 1.0, 1.5)]);
+            let transform = Affine3A::from_scale_rotation_translation(scale, turn, position);
+            match dice.below(6) {
+                // Nothing inside a closed mesh is shaded by it, so the eye stays out.
+                0 if !lit || position.distance(self.lens.camera().eye()) > 2.5 => {
+                    self.twin
+                        .add_model(cuboid(Vec3::ZERO, Vec3::ONE, || dice.art(0).into()), transform);
+                }
+                1 => self.twin.add_model(soup(dice, 4, 1.5), transform),
+                2 => self.twin.add_model(
+                    vec![
+                        Polygon::quad(Vec3::Y, Vec3::X * 2.0, Vec3::NEG_Y, paint(dice)).two_sided(),
+                    ],
+                    transform,
+                ),
+                _ => {
+                    let poses = [
+                        Pose::Flat,
+                        Pose::Upright,
+                        Pose::Standing(self.lens),
+                        Pose::Facing(self.lens),
+                    ];
+                    let pose = if lit { Pose::Flat } else { dice.pick(&poses) };
+                    // Sprites cast no exact shadow, and nothing translucent casts any.
+                    let paint = if lit {
+                        Paint { tint: Color::WHITE.with_alpha(200), ..dice.art(3).into() }
+                    } else {
+                        paint(dice)
+                    };
+                    self.twin.add_sprite(
+                        pose,
+                        position,
+                        vec2(dice.coordinate(0.5, 2.0), dice.coordinate(0.5, 2.0)),
+                        paint,
+                    );
+                }
+            }
+        }
+    }
+
+    pub fn add_sun(&mut self, dice: &mut Dice) {
+        let slant = dice.direction().with_y(-dice.between(0.2, 1.5));
+        let direction = dice.pick(&[
+            slant,
+            slant,
+            slant.with_y(-0.02),
+            Vec3::NEG_Y,
+            vec3(1.0, -1.0, 0.0),
+            vec3(-1.0, -1.0, 1.0),
+            Vec3::Z,
+        ]);
+        self.twin.world.ambient = Color::rgb(60, 70, 80);
+        self.twin.world.lights.push((
+            Glow::Sun(direction),
+            Color::rgb(255, 240, 220),
+            dice.between(0.3, 0.9),
+        ));
+    }
+
+    /// Lower than walls, level with their tops, in line with their faces or inside them.
+    pub fn add_lamps(&mut self, dice: &mut Dice) {
+        for _ in 0..1 + dice.below(3) {
+            let (position, radius) = (
+                dice.point(self.low + Vec3::Y * 0.25, self.high + Vec3::Y),
+                dice.between(2.0, 14.0),
+            );
+            let glow = match dice.one_in(4) {
+                true => Glow::Spot {
+                    position,
+                    direction: dice.direction() - Vec3::Y * 0.5,
+                    radius,
+                    angle: dice.between(0.3, 1.3),
+                },
+                false => Glow::Lamp { position, radius },
+            };
+            self.twin.world.lights.push((glow, dice.color(), dice.between(0.5, 2.0)));
+        }
+    }
+}
+
+/// Opaque, with holes, translucent or additive.
+fn paint(dice: &mut Dice) -> Paint {
+    match dice.below(6) {
+        0 => dice.color().into(),
+        1 => dice.art(3).into(),
+        2 => dice.color().with_alpha(60 + dice.below(150) as u8).into(),
+        3 => Paint { additive: true, tint: Color::WHITE.with_alpha(90), ..dice.art(0).into() },
+        _ => dice.art(0).into(),
+    }
+}
+
+/// Triangles that cross each other, within `reach` of the origin, with art that repeats.
+fn soup(dice: &mut Dice, count: u32, reach: f32) -> Vec<Polygon> {
+    let two_sided = dice.one_in(2);
+    let triangle = |_| {
+        let corners = [vec2(0.0, 0.0), vec2(0.3, 1.0), vec2(dice.pick(&[1.0, 2.5]), -0.2)];
+        let corners =
+            corners.map(|uv| (Vec3::from_array([(); 3].map(|()| dice.between(-reach, reach))), uv));
+        Polygon { two_sided, ..Polygon::new(corners, paint(dice)) }
+    };
+    (0..count).map(triangle).collect()
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn ground_is_exact_from_any_eye_even_inside_it(seed: u64) {
+        let dice = &mut Dice(seed);
+        let pits = dice.one_in(2);
+        let (map, high) = Map::random(dice, (0, 0), Features { slabs: false, pits });
+        let eye = dice.point(vec3(-3.0, 0.5, -3.0), high + vec3(3.0, 5.0, 3.0));
+        let target = dice.point(Vec3::ZERO, high);
+        Twin::from(&map).assert_exact(dice.lens(eye, target));
+    }
+
+    #[test]
+    fn soups_of_crossing_triangles_are_exact(seed: u64) {
+        let dice = &mut Dice(seed);
+        let mut twin = Twin::default();
+        let (meshes, triangles) = dice.pick(&[(1, 40), (40, 1), (5, 8)]);
+        for _ in 0..meshes {
+            let polygons = soup(dice, triangles, 2.0);
+            twin.add_model(polygons, Affine3A::from_rotation_translation(dice.rotation(), dice.direction() * 0.5));
+        }
+        let eye = dice.direction() * dice.between(0.5, 6.0);
+        twin.assert_exact(dice.lens(eye, Vec3::ZERO));
+    }
+
+    #[test]
+    fn things_among_tiles_are_exact(seed: u64) {
+        let dice = &mut Dice(seed);
+        let mut town = Town::new(dice, (0, 0));
+        town.add_things(dice, false);
+        town.twin.world.fog = dice.one_in(3).then(|| (dice.color(), 3.0, 11.0));
+        town.twin.assert_exact(town.lens);
+    }
+
+    #[test]
+    fn sunlight_is_exact(seed: u64) {
+        let dice = &mut Dice(seed);
+        let mut town = Town::new(dice, (3, 5));
+        town.add_things(dice, true);
+        town.add_sun(dice);
+        town.twin.assert_exact(town.lens);
+    }
+
+    #[test]
+    fn reflections_are_exact(seed: u64) {
+        let dice = &mut Dice(seed);
+        let mut town = Town::new(dice, (0, 0));
+        town.add_things(dice, false);
+        town.twin.world.mirror = Some((dice.pick(&[0.0, 0.0, 0.0, 1.0]), dice.pick(&[0.0, 0.4, 1.0])));
+        town.twin.assert_exact(town.lens);
+    }
+
+    #[test]
+    fn a_sun_with_lamps_and_a_mirror_is_exact(seed: u64) {
+        let dice = &mut Dice(seed);
+        let mut town = Town::new(dice, (3, 5));
+        town.add_things(dice, true);
+        town.add_sun(dice);
+        town.add_lamps(dice);
+        town.twin.world.mirror = Some((0.0, 0.4));
+        town.twin.assert_exact(town.lens);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(12))]
+
+    #[test]
+    fn a_world_far_from_the_origin_is_exact(seed: u64) {
+        let dice = &mut Dice(seed);
+        let start = dice.pick(&[(4000, 3), (5, 4000)]);
+        let mut town = Town::new(dice, start);
+        town.add_things(dice, true);
+        town.add_sun(dice);
+        town.twin.world.mirror = Some((0.0, 0.4));
+        town.twin.assert_exact(town.lens);
+    }
+
+    #[test]
+    fn a_canvas_with_no_perspective_or_fog_is_exact(seed: u64) {
+        let dice = &mut Dice(seed);
+        let mut town = Town::new(dice, (0, 0));
+        town.add_things(dice, true);
+        town.add_sun(dice);
+        if dice.one_in(2) {
+            town.add_lamps(dice);
+        }
+        town.twin.world.fog = dice.one_in(2).then(|| (dice.color(), 3.0, 11.0));
+        town.twin.assert_exact_on_affine(town.lens);
+    }
+}
