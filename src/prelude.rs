@@ -7,5 +7,5 @@ pub use crate::input::{Button, Input, Key, MouseLook};
 pub use crate::{Backend, Raster, Window, WindowOptions};
 pub use crate::{
     Camera, Color, Footprint, Image, Light, Material, Mesh, Model, Renderer, Scene, Slab, Sprite,
-    Stack, TileWorld,
+    Stack, Terrain, TileWorld,
 };

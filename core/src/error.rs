@@ -33,6 +33,17 @@ pub enum Error {
     /// Values that are each in range describe nothing together, such as an eye on its own target.
     #[error("{0}")]
     Invalid(&'static str),
+    /// A map holds a chip that its [`ChipTable`](crate::ChipTable) lacks.
+    #[error("the table has no chip {id}, which is in column {column} of row {row}")]
+    #[non_exhaustive]
+    UnknownChip {
+        /// The chip's id.
+        id: u16,
+        /// The column of the first cell that holds it, from 0.
+        column: u32,
+        /// The row of that cell.
+        row: u32,
+    },
     /// A [`Canvas`](crate::canvas::Canvas) or its window failed. The text is the platform's.
     #[error("{0}")]
     Canvas(String),

@@ -15,6 +15,16 @@ pub(crate) trait Grid: Obstacles {
     /// The block of all cells.
     fn root(&self) -> Block;
 
+    /// The cells that matter to whatever is at `point`. Only in an endless world is that not all.
+    fn root_near(&self, _point: Vec3A) -> Block {
+        self.root()
+    }
+
+    /// Where its cells are.
+    fn lattice(&self) -> Lattice {
+        Lattice::UNIT
+    }
+
     /// A box around the faces of `block`, or `None` if it is known to have none.
     fn bounds(&self, block: Block) -> Option<Bounds>;
 
@@ -27,6 +37,26 @@ pub(crate) trait Grid: Obstacles {
     fn cast(&self, ray: &Ray, sought: Sought, counts: &dyn Fn(Target) -> bool) -> Option<Hit>;
 
     fn fingerprints(&self) -> &Fingerprints;
+}
+
+/// Places cubic cells in the world.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Lattice {
+    /// The cell whose least corner is the origin.
+    pub zero: UVec3,
+    /// The side of a cell, in units.
+    pub pitch: f32,
+}
+
+impl Lattice {
+    pub const UNIT: Self = Self { zero: UVec3::ZERO, pitch: 1.0 };
+
+    /// The least corner of `cell`, measured from `origin`.
+    #[inline]
+    pub fn offset(self, cell: UVec3, origin: Vec3A) -> Vec3A {
+        let steps = cell.wrapping_sub(self.zero).as_ivec3();
+        (steps.as_dvec3() * f64::from(self.pitch) - origin.as_dvec3()).as_vec3a()
+    }
 }
 
 /// Tells which patches of a grid differ from what they were, with no log of edits.
@@ -43,6 +73,11 @@ impl Fingerprints {
     pub fn new(cells: UVec3) -> Self {
         let size = (cells + (1 << PATCH_LEVEL) - 1) >> PATCH_LEVEL;
         Self { size, patches: vec![0; size.element_product() as usize], overall: 0 }
+    }
+
+    /// Those of a grid that tells only whether anything at all has changed.
+    pub fn of_whole(overall: u64) -> Self {
+        Self { size: UVec3::ZERO, patches: Vec::new(), overall }
     }
 
     /// Takes in that what `cell` holds went from one fingerprint to another.
@@ -73,15 +108,27 @@ impl Fingerprints {
 }
 
 impl dyn Grid + '_ {
-    /// Visits the largest blocks of `level` or less whose bounds pass `test`, in no useful order.
+    /// Changes whenever a patch around `place` does whose bounds pass `test`.
+    pub(crate) fn fingerprint_where(&self, place: Vec3A, test: impl Fn(Bounds) -> bool) -> u64 {
+        let (all, mut sum) = (self.fingerprints(), 0_u64);
+        if all.patches.is_empty() {
+            return all.overall;
+        }
+        self.search(place, PATCH_LEVEL, test, |patch| sum = sum.wrapping_add(all.of_patch(patch)));
+        sum
+    }
+
+    /// Visits the largest blocks of `level` or less around `place` whose bounds pass `test`, in no
+    /// useful order.
     pub(crate) fn search(
         &self,
+        place: Vec3A,
         level: u32,
         test: impl Fn(Bounds) -> bool,
         mut visit: impl FnMut(Block),
     ) {
         // A block is halved at most once for each bit of each axis.
-        let mut pending = [self.root(); 96];
+        let mut pending = [self.root_near(place); 96];
         let mut count = 1;
         while count > 0 {
             count -= 1;

@@ -27,6 +27,7 @@ mod mesh;
 mod render;
 mod scene;
 mod sprite;
+mod terrain;
 mod tiles;
 
 pub use animation::Animation;
@@ -43,4 +44,5 @@ pub use projection::Camera;
 pub use render::{Frame, Renderer, Stats};
 pub use scene::{Cutaway, Effects, Face, Fog, Handle, Hit, Mirror, Scene, Target, Thing};
 pub use sprite::Sprite;
+pub use terrain::{Chip, ChipTable, Terrain};
 pub use tiles::{Footprint, Slab, Stack, TileWorld};

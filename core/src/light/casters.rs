@@ -7,7 +7,7 @@ use glam::{Affine3A, Vec2, Vec3A, Vec4};
 use super::Site;
 use crate::canvas::Blend;
 use crate::geometry::{Bounds, BoxTree, Corner, Faces, Facet, Plane, as_rectangle};
-use crate::grid::{PATCH_LEVEL, measured_from};
+use crate::grid::measured_from;
 use crate::image::Opacity;
 use crate::mesh::Edges;
 use crate::order::Eye;
@@ -72,11 +72,17 @@ impl Casters {
         if let Some(grid) = scene.grid() {
             // A wall's height depends on the cell in front of it, which may be in the next patch.
             let touches = |bounds: Bounds| meets(bounds.grown(0.01));
-            grid.search(PATCH_LEVEL, touches, |patch| {
-                sum = sum.wrapping_add(grid.fingerprints().of_patch(patch))
-            });
+            sum = sum.wrapping_add(grid.fingerprint_where(site.origin, touches));
         }
         sum
+    }
+
+    /// Whether a thing may be in `shaft`.
+    pub fn any_in(&self, site: &Site, shaft: &Shaft) -> bool {
+        let found = std::cell::Cell::new(false);
+        let meets = |bounds: Bounds| !found.get() && shaft.meets(bounds.translated(-site.origin));
+        self.things.search(meets, |_| found.set(true));
+        found.get()
     }
 
     /// Adds to `volumes` the shadows of everything in `shaft`, measured from the site's origin.
@@ -85,20 +91,20 @@ impl Casters {
         scene: &Scene,
         site: &Site,
         shaft: &Shaft,
-        light: Vec4,
+        (light, with_grid): (Vec4, bool),
         bench: &mut Workbench,
         volumes: &mut Volumes,
     ) {
         let meets = |bounds: Bounds| shaft.meets(bounds.translated(-site.origin));
         let mut trail = std::mem::take(&mut bench.trail);
         let mut shadows = Shadows { shaft, light, bench, volumes };
-        if let Some(grid) = scene.grid() {
+        if let Some(grid) = scene.grid().filter(|_| with_grid) {
             // A ray from a receiver enters a solid through a face that looks away from the light.
             // Those are the ones that a negated eye sees, and no lit face can be among them.
             // Only a thing that hangs under the world can be shaded by the back of the ground.
             let sunken = site.owner != 0 && site.bounds.min.y + site.origin.y < -1e-3;
-            grid.search(0, meets, |cell| {
-                let offset = cell.min.as_vec3a() - site.origin;
+            grid.search(site.origin, 0, meets, |cell| {
+                let offset = grid.lattice().offset(cell.min, site.origin);
                 let eye = if sunken { Eye::EVERYWHERE } else { -measured_from(light, offset) };
                 grid.faces(cell, eye, &mut trail, &mut |facet| {
                     shadows.add_facet(

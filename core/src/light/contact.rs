@@ -55,10 +55,11 @@ pub(super) fn gather(
     let around = site.bounds.grown(REACH).translated(site.origin);
     tops.clear();
     grid.search(
+        site.origin,
         0,
         |bounds| bounds.meets(around),
         |cell| {
-            let offset = cell.min.as_vec3a() - site.origin;
+            let offset = grid.lattice().offset(cell.min, site.origin);
             grid.faces(cell, Eye::EVERYWHERE, trail, &mut |Facet { corners, plane, material }| {
                 if plane.normal().y != 0.0 || material.opacity() != Opacity::Opaque {
                     return;

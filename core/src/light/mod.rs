@@ -7,17 +7,18 @@
 mod casters;
 mod contact;
 mod patch;
+mod relief;
 mod shader;
 mod shine;
 mod source;
 
+pub(crate) use relief::{Daylight, Relief};
 pub(crate) use shader::Surface;
 pub use source::Light;
 
 use glam::{Vec3A, Vec4};
 
 use crate::geometry::{Bounds, BoxTree, Corner, Plane};
-use crate::grid::PATCH_LEVEL;
 use crate::shadow::Shaft;
 use crate::{Scene, fingerprint};
 use casters::{Casters, Workbench};
@@ -52,6 +53,8 @@ pub(crate) struct Lighting {
     intricate: bool,
     /// The site at hand, unless its light depends on the normal alone.
     site: Option<Site>,
+    /// What it is, if it is on a terrain whose corners hold their own daylight.
+    relief: Option<Relief>,
     /// The lights that reach it.
     near: Vec<Light>,
     shader: Shader,
@@ -81,6 +84,7 @@ impl Lighting {
 
     /// Makes `site` the one that faces are on.
     pub fn enter(&mut self, scene: &Scene, site: &Site) {
+        self.relief = None;
         self.near.clone_from(&self.suns);
         let reaches = |lamp: Bounds| lamp.meets(site.bounds.translated(site.origin));
         self.lamps.search(reaches, |lamp| {
@@ -116,8 +120,7 @@ impl Lighting {
         }
         if let Some(grid) = scene.grid().filter(|_| scene.effects().contact_shading) {
             let around = site.bounds.grown(contact::REACH + 0.01).translated(site.origin);
-            let add = |patch| sum = sum.wrapping_add(grid.fingerprints().of_patch(patch));
-            grid.search(PATCH_LEVEL, |bounds| bounds.meets(around), add);
+            sum = sum.wrapping_add(grid.fingerprint_where(site.origin, |it| it.meets(around)));
         }
         sum
     }
@@ -211,6 +214,8 @@ impl Lighting {
         self.computed += 1;
         let Some(rig) = self.patches.current().unbuilt_rig() else { return };
         rig.ambient = self.ambient;
+        let sunlight = || self.suns.iter().map(|sun| sun.seen_from(Vec3A::ZERO).power).sum();
+        rig.sunlight = self.relief.map(|_| Vec3A::max(sunlight(), Vec3A::splat(1e-6)));
         rig.volumes.reset(site.bounds, site.origin.abs().max_element());
         for light in &self.near {
             let (source, first) = (light.seen_from(site.origin), rig.volumes.len());
@@ -219,7 +224,10 @@ impl Lighting {
                     scene,
                     site,
                     &shaft(light, site),
-                    source.at,
+                    (
+                        source.at,
+                        self.relief.is_none_or(|it| it == Relief::Exact && !light.is_sun()),
+                    ),
                     &mut self.bench,
                     &mut rig.volumes,
                 );

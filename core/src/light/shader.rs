@@ -22,6 +22,9 @@ pub(super) struct Rig {
     pub beams: Vec<(Source, Range<u32>)>,
     pub volumes: Volumes,
     pub feet: Vec<Foot>,
+    /// The power of all the suns, if corners come with the sunlight on them and their share of the
+    /// sky in place of normals.
+    pub sunlight: Option<Vec3A>,
 }
 
 /// How a face takes light.
@@ -215,6 +218,13 @@ impl Shader {
 
     #[inline]
     fn light_at(&self, rig: &Rig, corner: &Corner, plane: Plane) -> Vec3A {
+        if let Some(sunlight) = rig.sunlight {
+            let shine = |&beam: &usize| match rig.beams[beam].0 {
+                sun if sun.is_sun() => Vec3A::from_vec4(corner.color) * sun.power / sunlight,
+                lamp => lamp.shine(corner.position, plane.normal()),
+            };
+            return rig.ambient * corner.color.w + self.seeing.iter().map(shine).sum::<Vec3A>();
+        }
         let normal = self.normal_at(corner, plane);
         self.seeing
             .iter()

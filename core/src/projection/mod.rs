@@ -131,6 +131,7 @@ impl Projection {
         self.axes
     }
 
+    /// Pixels to the unit, at depth 1 if there is perspective.
     pub(crate) fn focal(&self) -> f32 {
         self.focal
     }

@@ -11,6 +11,7 @@ mod outline;
 mod output;
 mod page;
 mod painter;
+mod relief;
 mod things;
 mod view;
 
@@ -20,6 +21,7 @@ use glam::{Vec3A, Vec4};
 
 use crate::canvas::Canvas;
 use crate::geometry::{Corner, Plane};
+use crate::grid::Lattice;
 use crate::light::Lighting;
 use crate::projection::{Frustum, Projection};
 use crate::{Camera, Color, Error, Image, Scene};
@@ -137,7 +139,10 @@ impl Renderer {
             lighting,
             scratch,
             output,
+            site_origin: Vec3A::ZERO,
             site_offset: Vec3A::ZERO,
+            lattice: scene.grid().map_or(Lattice::UNIT, |grid| grid.lattice()),
+            survey: relief::survey(scene, projection),
         }
         .run();
     }

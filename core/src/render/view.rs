@@ -5,10 +5,11 @@ use glam::{Vec3A, Vec4};
 use super::look::Look;
 use super::output::Output;
 use crate::geometry::{Bounds, Corner, Facet, Plane};
-use crate::grid::{Grid, PATCH_LEVEL, measured_from};
-use crate::light::{Lighting, Site, Surface};
+use crate::grid::{Grid, Lattice, PATCH_LEVEL, measured_from};
+use crate::light::{Daylight, Lighting, Site, Surface};
 use crate::order::{Block, Crowd};
 use crate::projection::{Frustum, Overlap, Projection};
+use crate::terrain::Survey;
 use crate::{Scene, fingerprint};
 
 /// What a pass keeps only to save allocating it again.
@@ -19,6 +20,7 @@ pub(super) struct Scratch {
     pub looks: Vec<Look>,
     pub trail: Vec<u32>,
     pub corners: Vec<Corner>,
+    pub daylight: Daylight,
 }
 
 /// Everything in a pass is measured from `origin`: the eye, or its image in the mirror.
@@ -32,8 +34,12 @@ pub(super) struct View<'a> {
     pub lighting: &'a mut Lighting,
     pub scratch: &'a mut Scratch,
     pub output: Output<'a>,
-    /// The origin of the site at hand.
+    /// The origin of the site at hand, in the world and in the pass.
+    pub site_origin: Vec3A,
     pub site_offset: Vec3A,
+    pub lattice: Lattice,
+    /// The levels of detail, if the grid is a terrain that is drawn with approximations.
+    pub survey: Option<Survey<'a>>,
 }
 
 /// Where a face goes once it is lit.
@@ -50,10 +56,11 @@ impl View<'_> {
         self.scratch.crowd.reset(self.eye, self.origin.abs().max_element());
         self.scratch.looks.clear();
         self.gather_things();
-        match self.scene.grid() {
-            Some(grid) => self.walk(grid, grid.root(), 0, Overlap::Part, false),
-            None => self.drain(0),
-        }
+        self.lighting.daylight(&mut self.scratch.daylight);
+        let Some(grid) = self.scene.grid() else { return self.drain(0) };
+        let coarsens = self.scene.effects().distant_terrain;
+        let root = if coarsens { grid.root() } else { grid.root_near(self.origin) };
+        self.walk(grid, root, 0, Overlap::Part, false);
     }
 
     /// Puts out `block` and the `party` of things in the space around it, which reaches as far as
@@ -87,8 +94,18 @@ impl View<'_> {
             return self.walk(grid, block, party, overlap, on_site);
         }
 
-        if !on_site && block.level() <= PATCH_LEVEL {
-            let (id, origin) = (fingerprint::of(block.min), block.min.as_vec3a());
+        let mut is_site = !on_site && block.level() <= PATCH_LEVEL;
+        if let Some(survey) = self.survey.as_ref().filter(|_| !on_site) {
+            match survey.leaf(block) {
+                Some(leaf) if !leaf.is_exact || self.scene.effects().horizon_shading => {
+                    return self.leaf(&survey.clone(), block, leaf, world_bounds, party);
+                }
+                leaf => is_site = leaf.is_some(),
+            }
+        }
+        if is_site {
+            let origin = self.lattice.offset(block.min, Vec3A::ZERO).round();
+            let id = fingerprint::of(block.min);
             self.enter(&Site {
                 id,
                 owner: 0,
@@ -99,7 +116,8 @@ impl View<'_> {
             on_site = true;
         }
         let Some(halves) = block.halves() else { return self.cell(grid, block, party) };
-        let plane = Plane::across(halves.axis, halves.at as f32 - self.origin[halves.axis]);
+        let at = self.lattice.offset(halves.blocks[1].min, self.origin);
+        let plane = Plane::across(halves.axis, at[halves.axis]);
         let near = usize::from(plane.faces(self.eye));
         let alone = party == self.scratch.crowd.len();
         let [flush, far] = if alone { [party; 2] } else { self.scratch.crowd.split(party, plane) };
@@ -112,7 +130,7 @@ impl View<'_> {
     #[inline]
     fn cell(&mut self, grid: &dyn Grid, cell: Block, party: usize) {
         let route = if party == self.scratch.crowd.len() { Route::Out } else { Route::Crowd(0) };
-        let offset = (cell.min & ((1 << PATCH_LEVEL) - 1)).as_vec3a();
+        let offset = self.lattice.offset(cell.min, self.site_origin);
         let eye = measured_from(self.eye, self.site_offset + offset);
         let mut trail = std::mem::take(&mut self.scratch.trail);
         self.scratch.crowd.begin_run();
@@ -128,7 +146,7 @@ impl View<'_> {
     }
 
     pub fn enter(&mut self, site: &Site) {
-        self.site_offset = site.origin - self.origin;
+        (self.site_origin, self.site_offset) = (site.origin, site.origin - self.origin);
         self.lighting.enter(self.scene, site);
     }
 
@@ -229,7 +247,7 @@ impl View<'_> {
     }
 
     #[inline]
-    fn drain(&mut self, party: usize) {
+    pub fn drain(&mut self, party: usize) {
         let Scratch { crowd, looks, .. } = &mut *self.scratch;
         if party < crowd.len() {
             crowd.drain(party, |corners, tag| {

@@ -35,6 +35,14 @@ pub enum Target {
         /// Which of the slab's faces.
         face: Face,
     },
+    /// The land or the water of the [`Terrain`](crate::Terrain).
+    #[non_exhaustive]
+    Terrain {
+        /// The cell's x, within its repeat.
+        column: u32,
+        /// The cell's z, within its repeat.
+        row: u32,
+    },
     /// A face of a model.
     #[non_exhaustive]
     Model {

@@ -98,6 +98,12 @@ pub struct Effects {
     /// A dense mesh casts the shadow of a simpler one, and its small faces are lit at their
     /// corners. On by default, and much faster.
     pub simple_dense_light: bool,
+    /// Terrain has larger triangles the farther away it is, which take their shadows as under
+    /// `horizon_shading`. On by default.
+    pub distant_terrain: bool,
+    /// Terrain takes soft shadows from the skyline around each corner, and is darker where that
+    /// hides the sky. On by default, and much faster.
+    pub horizon_shading: bool,
     /// Floors and walls darken softly where they meet. Off by default.
     pub contact_shading: bool,
 }
@@ -109,6 +115,8 @@ impl Effects {
         sprite_shadows: false,
         smooth_normals: false,
         simple_dense_light: false,
+        distant_terrain: false,
+        horizon_shading: false,
         contact_shading: false,
     };
 }
@@ -120,6 +128,8 @@ impl Default for Effects {
             sprite_shadows: true,
             smooth_normals: true,
             simple_dense_light: true,
+            distant_terrain: true,
+            horizon_shading: true,
             ..Self::NONE
         }
     }

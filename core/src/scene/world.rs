@@ -1,6 +1,7 @@
 //! The one grid world that a scene may have.
 
 use super::Scene;
+use crate::Terrain;
 use crate::TileWorld;
 use crate::grid::Grid;
 
@@ -8,6 +9,7 @@ use crate::grid::Grid;
 pub(super) enum World {
     Empty,
     Tiles(TileWorld),
+    Terrain(Box<Terrain>),
 }
 
 impl Scene {
@@ -21,10 +23,21 @@ impl Scene {
         if let World::Tiles(tiles) = &mut self.world { Some(tiles) } else { None }
     }
 
+    /// The terrain, if that is the scene's world.
+    pub fn terrain(&self) -> Option<&Terrain> {
+        if let World::Terrain(terrain) = &self.world { Some(terrain) } else { None }
+    }
+
+    /// The terrain, to edit.
+    pub fn terrain_mut(&mut self) -> Option<&mut Terrain> {
+        if let World::Terrain(terrain) = &mut self.world { Some(terrain) } else { None }
+    }
+
     pub(crate) fn grid(&self) -> Option<&dyn Grid> {
         match &self.world {
             World::Empty => None,
             World::Tiles(tiles) => Some(tiles),
+            World::Terrain(terrain) => Some(&**terrain),
         }
     }
 }
@@ -32,5 +45,11 @@ impl Scene {
 impl From<TileWorld> for Scene {
     fn from(tiles: TileWorld) -> Self {
         Self { world: World::Tiles(tiles), ..Self::new() }
+    }
+}
+
+impl From<Terrain> for Scene {
+    fn from(terrain: Terrain) -> Self {
+        Self { world: World::Terrain(Box::new(terrain)), ..Self::new() }
     }
 }

@@ -1,0 +1,175 @@
+//! Levels of detail, for one camera.
+//!
+//! A square of the tree is a leaf, four quads a side, once those quads are small on the screen. A
+//! post that the next coarser level lacks starts out on the line between its two parents, and rises
+//! to its own height as the eye comes nearer:
+//!
+//! ```text
+//!        o                  o its own height, near the eye
+//!      ╱ ↑ ╲
+//!    ●───·───●              ● its parents
+//! ```
+//!
+//! How far it has risen depends on its own distance alone, and it is back on that line before any
+//! square that holds it can be a leaf. So neighbours agree on every edge, and no square changes its
+//! shape as it splits.
+
+use glam::{DVec2, IVec2, Vec2, Vec3A, Vec3Swizzles, Vec4, ivec2, vec3a};
+
+use super::horizons::Skyward;
+use super::sheet::{POSTS, SIDE, Sheet, index};
+use super::{Quads, Terrain};
+use crate::order::Block;
+use crate::projection::Projection;
+
+/// Below this, posts could still be rising when their children start to.
+const LEAST_REACH: f32 = 12.0;
+
+/// Bounds the quads in a very long lens.
+const MOST_REACH: f32 = 2048.0;
+
+/// With no perspective nothing shrinks, but an endless strip of ground must still grow coarser.
+const ORTHOGRAPHIC_FALL_OFF: f32 = 1.0 / 16.0;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Survey<'a> {
+    pub terrain: &'a Terrain,
+    /// In cells, as are all distances here.
+    eye: DVec2,
+    /// A distance is the hypotenuse of this and a share of that over the ground.
+    altitude: f32,
+    fall_off: f32,
+    /// A square is split while it is nearer than this many of its quads.
+    reach: f32,
+    /// The posts that this adds rise over this many of those quads.
+    band: f32,
+    fingerprint: u64,
+}
+
+/// A square that is drawn as one sheet.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Leaf {
+    cell: IVec2,
+    step: i32,
+    /// Whether every post is at its own height.
+    pub is_exact: bool,
+}
+
+/// What light needs to know about a post.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Exposure {
+    /// The share that it sees of each of three suns, then of the sky.
+    pub open: Vec4,
+    /// Of about unit length.
+    pub normal: Vec3A,
+}
+
+impl<'a> Survey<'a> {
+    /// Unless `simplify`, it is all in full detail.
+    pub fn new(terrain: &'a Terrain, projection: &Projection, simplify: bool) -> Self {
+        let (origin, cell) = (projection.origin(), terrain.cell_size);
+        let quads = projection.focal() / terrain.quad_px;
+        let (altitude, fall_off, reach) = if !simplify {
+            (0.0, 0.0, MOST_REACH)
+        } else if projection.local_eye().w == 0.0 {
+            (LEAST_REACH * 4.0 / (quads * cell), ORTHOGRAPHIC_FALL_OFF, LEAST_REACH * 4.0)
+        } else {
+            let altitude = (origin.y - terrain.ranges.overall()[1]).max(0.0) / cell;
+            (altitude, 1.0, quads.clamp(LEAST_REACH, MOST_REACH))
+        };
+        let measures = [origin.extend(0.0), Vec4::new(altitude, fall_off, reach, 0.0)];
+        Self {
+            terrain,
+            eye: origin.xz().as_dvec2() / f64::from(cell),
+            altitude,
+            fall_off,
+            reach,
+            // A leaf's far corner is under 2√2 quads of the level above it from its parent's near one.
+            band: reach / 2.0 - 3.0,
+            fingerprint: crate::fingerprint::of_floats(measures),
+        }
+    }
+
+    /// Changes whenever the shape of a leaf that is not exact may.
+    pub fn fingerprint(&self) -> u64 {
+        self.fingerprint
+    }
+
+    /// The leaf that `block` is, unless it has to be split.
+    #[inline]
+    pub fn leaf(&self, block: Block) -> Option<Leaf> {
+        let [side, _, depth] = (block.max - block.min).as_ivec3().to_array();
+        if side != depth {
+            return None;
+        }
+        let (cell, step, half) = (self.terrain.cell_of(block), side / SIDE, side as f32 / 2.0);
+        let centre = (self.way_to(cell + side / 2)).abs();
+        if step > 1 && self.distance((centre - half).max(Vec2::ZERO)) < self.reach * step as f32 {
+            return None;
+        }
+        Some(Leaf { cell, step, is_exact: step == 1 && self.risen(centre + half, 1) == 1.0 })
+    }
+
+    /// The shape of a leaf, and what each of its posts sees of `suns`. Unless `smooth`, the normals
+    /// are left out.
+    #[inline]
+    pub fn sheet(
+        &self,
+        Leaf { cell, step, is_exact }: Leaf,
+        suns: &[Skyward],
+        smooth: bool,
+    ) -> (Sheet<'a>, [Exposure; POSTS]) {
+        let (terrain, field) = (self.terrain, &self.terrain.field);
+        let (mut sheet, horizons) = (Sheet::new(terrain, cell, step), terrain.horizons());
+        let mut exposures = [Exposure::default(); POSTS];
+        let posts = || (0..=SIDE).flat_map(|z| (0..=SIDE).map(move |x| ivec2(x, z)));
+        let home = if field.wraps { field.home(cell) } else { cell };
+        for post in posts() {
+            let (at, exposure) = (home + post * step, &mut exposures[index(post)]);
+            let (skyline, place) = (horizons.at(field.index(at)), field.index(at));
+            sheet.heights[index(post)] = field.heights[place];
+            exposure.open = Vec4::ONE.with_w(skyline.openness());
+            for (lane, &sun) in suns.iter().enumerate() {
+                exposure.open[lane] = skyline.clears(sun);
+            }
+            if smooth {
+                let [x, z] = IVec2::AXES.map(|way| field.at(at - way) - field.at(at + way));
+                exposure.normal = vec3a(x, 2.0 * terrain.cell_size, z).normalize();
+            }
+        }
+
+        let way = self.way_to(cell);
+        for post in posts().filter(|&post| !is_exact && post & 1 != IVec2::ZERO) {
+            let sunk = 1.0 - self.risen(way + (post * step).as_vec2(), step);
+            let [own, a, b] = [post, post - (post & 1), post + (post & 1)].map(index);
+            let heights = &mut sheet.heights;
+            heights[own] += (heights[a].midpoint(heights[b]) - heights[own]) * sunk;
+            let [a, b] = [exposures[a], exposures[b]];
+            let Exposure { open, normal } = &mut exposures[own];
+            *open = open.lerp(a.open.midpoint(b.open), sunk);
+            *normal = normal.lerp(a.normal.midpoint(b.normal), sunk);
+        }
+        (sheet, exposures)
+    }
+
+    /// How far a post has risen, from 0 to 1, that first appears among quads `step` cells wide.
+    #[inline]
+    fn risen(&self, way: Vec2, step: i32) -> f32 {
+        ((self.reach - self.distance(way) / (2 * step) as f32) / self.band).clamp(0.0, 1.0)
+    }
+
+    #[inline]
+    fn way_to(&self, post: IVec2) -> Vec2 {
+        (post.as_dvec2() - self.eye).as_vec2()
+    }
+
+    #[inline]
+    fn distance(&self, way: Vec2) -> f32 {
+        (way * self.fall_off).extend(self.altitude).length()
+    }
+}
+
+impl Leaf {
+    /// All the quads of its sheet.
+    pub const QUADS: Quads = [IVec2::ZERO, IVec2::splat(SIDE)];
+}
