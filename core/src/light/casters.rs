@@ -214,7 +214,8 @@ impl Shadows<'_> {
 
     /// A convex solid casts one volume: inside its silhouette, and behind its lit faces.
     fn add_hull(&mut self, edges: &Edges, hull: &[Plane], placement: Affine3A, light: Vec4) {
-        let is_lit = |plane: &Plane| Vec4::from(*plane).dot(light) > 0.0;
+        // A lamp on the very surface is outside.
+        let is_lit = |plane: &Plane| Vec4::from(*plane).dot(light) > -1e-6;
         let silhouette =
             edges.list.iter().filter(|edge| is_lit(&edge.planes[0]) != is_lit(&edge.planes[1]));
         // Between the lit face and the unlit one, there is one plane through the edge and the light.

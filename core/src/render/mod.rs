@@ -100,11 +100,10 @@ impl Renderer {
         let fog_color = scene.fog().map_or(Color::BLACK, |fog| fog.color);
         self.painter.begin_view(projection, fog_color, scene.effects().reduced_textures);
         self.lighting.begin_view(scene);
-        let lens = Lens::new(projection, scene.fog());
+        let lens = Lens::new(projection, scene.fog()).nudged();
         if !scene.mirror().is_some_and(|mirror| self.reflection.begin(mirror, projection)) {
             return self.pass(scene, projection, &lens, Pass::Plain);
         }
-        let lens = lens.nudged();
         self.pass(scene, projection, &lens, Pass::BeforeMirror);
         if self.reflection.survey_floors() {
             self.pass(scene, projection, &lens, Pass::Mirrored);

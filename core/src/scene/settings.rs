@@ -34,7 +34,8 @@ impl Fog {
 /// The height at which opaque floors reflect what is above them.
 ///
 /// A floor of reflectivity r shows `(1 - r) * own + r * mirrored`, and its own colour where it
-/// mirrors nothing.
+/// mirrors nothing. A face that overlaps an earlier reflecting floor lies on it like a rug, and
+/// reflects nothing itself.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Mirror {
     pub(crate) height: f32,
