@@ -4,12 +4,16 @@ use glam::{UVec3, Vec3A, Vec4};
 
 use crate::geometry::{Bounds, Facet};
 use crate::order::Block;
+use crate::projection::{Frustum, Projection};
 use crate::ray::{Ray, Sought};
 use crate::slide::Obstacles;
 use crate::{Hit, Target, fingerprint};
 
 /// Light is cached for blocks of up to `1 << PATCH_LEVEL` cells a side.
 pub(crate) const PATCH_LEVEL: u32 = 3;
+
+/// The least cells of some patches.
+pub(crate) type Hidden = fingerprint::QuickMap<UVec3, ()>;
 
 pub(crate) trait Grid: Obstacles {
     /// The block of all cells.
@@ -25,6 +29,12 @@ pub(crate) trait Grid: Obstacles {
         Lattice::UNIT
     }
 
+    /// The largest level of block that [`faces`](Self::faces) takes in place of a cell. It is at
+    /// most [`PATCH_LEVEL`].
+    fn leaf_level(&self) -> u32 {
+        0
+    }
+
     /// A box around the faces of `block`, or `None` if it is known to have none.
     fn bounds(&self, block: Block) -> Option<Bounds>;
 
@@ -32,6 +42,40 @@ pub(crate) trait Grid: Obstacles {
     /// They and `eye` are measured from the cell's least corner, which keeps far cells as precise
     /// as near ones. `trail` is scratch space.
     fn faces(&self, cell: Block, eye: Vec4, trail: &mut Vec<u32>, emit: &mut dyn FnMut(Facet<'_>));
+
+    /// Hands `emit` enough faces of a cell to cast its shadow from a homogeneous `light`.
+    ///
+    /// A ray from a receiver enters a solid through a face that looks away from the light. Those
+    /// are the ones that a negated eye sees, and no lit face can be among them.
+    fn casters(
+        &self,
+        cell: Block,
+        light: Vec4,
+        trail: &mut Vec<u32>,
+        emit: &mut dyn FnMut(Facet<'_>),
+    ) {
+        self.faces(cell, -light, trail, emit);
+    }
+
+    /// Whether it does its own contact shading, and so needs none from the light.
+    fn shades_contacts(&self) -> bool {
+        false
+    }
+
+    /// Like [`faces`](Self::faces), with its own contact shading in the colours of their corners.
+    fn contact_shaded_faces(
+        &self,
+        cell: Block,
+        eye: Vec4,
+        trail: &mut Vec<u32>,
+        emit: &mut dyn FnMut(Facet<'_>),
+    ) {
+        self.faces(cell, eye, trail, emit);
+    }
+
+    /// Adds to `hidden` any patches in view that it knows to be wholly behind its own opaque faces.
+    /// `frustum` is measured from the eye.
+    fn find_hidden(&self, _projection: &Projection, _frustum: &Frustum, _hidden: &mut Hidden) {}
 
     /// The nearest drawn face that `ray` meets from the front, and that `counts`.
     fn cast(&self, ray: &Ray, sought: Sought, counts: &dyn Fn(Target) -> bool) -> Option<Hit>;

@@ -13,6 +13,7 @@ pub mod shadow;
 pub mod slide;
 
 mod animation;
+mod blocks;
 mod color;
 mod corridor;
 mod error;
@@ -31,6 +32,7 @@ mod terrain;
 mod tiles;
 
 pub use animation::Animation;
+pub use blocks::{Block, BlockWorld};
 pub use color::Color;
 pub use corridor::{Corridor, Strip};
 pub use error::Error;

@@ -5,6 +5,7 @@
 
 #![doc(hidden)]
 
+pub mod blocks;
 pub mod classic;
 pub mod corridor;
 
@@ -55,6 +56,10 @@ pub fn open(options: &Options) -> Outcome<Box<dyn Demo>> {
             Box::new(slide::Tilt::new(mesh, options)?)
         }
         SceneName::Trace => return Err("trace prints, and has no picture".into()),
-        SceneName::Model => Box::new(model::Turntable::new(None, options)?),
+        SceneName::Blocks => Box::new(blocks::Builder::new(options)?),
+        SceneName::Model => {
+            let mesh = options.file.as_deref().map(model::load).transpose()?;
+            Box::new(model::Turntable::new(mesh, options)?)
+        }
     })
 }

@@ -1,6 +1,7 @@
 //! `model`: shapes that no sort by depth can draw, or a model of your own, from all sides.
 
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
+use std::path::Path;
 
 use trompe::prelude::*;
 use trompe::{Frame, Mirror};
@@ -96,6 +97,18 @@ impl Demo for Turntable {
     fn draw(&self, frame: &mut Frame<'_>) {
         frame.scene(&self.scene, &self.camera);
     }
+}
+
+/// Reads a `.vox` file, or else an OBJ, whose faces are then two-sided.
+pub(crate) fn load(file: &Path) -> Outcome<Mesh> {
+    if file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("vox")) {
+        let mesh = trompe::import::vox(file)?.to_mesh();
+        return mesh.map_err(|why| format!("{}: {why}", file.display()).into());
+    }
+    let mut loader = trompe::import::Loader::new();
+    let mesh = loader.obj(file)?.two_sided();
+    loader.warnings().for_each(|warning| eprintln!("warning: {warning}"));
+    Ok(mesh)
 }
 
 /// Returns the corners of the box to frame.

@@ -74,6 +74,9 @@ pub struct Options {
     /// topdown: a room of columns, with a sun, a lamp and a polished floor
     #[arg(long, conflicts_with = "file", help_heading = "Scenes")]
     pub(crate) classic: bool,
+    /// blocks: a large island of hills, woods and caves, in place of the flat world
+    #[arg(long, conflicts_with = "file", help_heading = "Scenes")]
+    pub(crate) hills: bool,
     /// slide: start with the lit, solid look instead of the wireframe
     #[arg(long, help_heading = "Scenes")]
     pub(crate) solid: bool,
@@ -88,6 +91,8 @@ pub(crate) enum SceneName {
     Topdown,
     /// Strips of panels that stream toward you
     Corridor,
+    /// A world of cubes to walk, fly and build in, or a .vox file
+    Blocks,
     /// A sphere on a plane that tilts, or on an OBJ model
     Slide,
     /// Shapes that cross and hide each other in a ring, or an OBJ or .vox model
@@ -103,8 +108,9 @@ impl Options {
     pub(crate) fn check(&self) -> Outcome {
         use SceneName::*;
         let limited: &[(&str, bool, &[SceneName])] = &[
-            ("a file", self.file.is_some(), &[Topdown, Slide, Inspect, Trace]),
-            ("light", self.lights.any(), &[Topdown, Slide, Model]),
+            ("a file", self.file.is_some(), &[Topdown, Blocks, Slide, Model, Inspect, Trace]),
+            ("light", self.lights.any(), &[Topdown, Blocks, Slide, Model]),
+            ("--hills", self.hills, &[Blocks]),
             ("--classic", self.classic, &[Topdown]),
             ("--layer, --tiles, --rules or --no-guess", self.heights.any(), &[Topdown, Inspect]),
             ("--flat", self.flat, &[Topdown]),

@@ -1,4 +1,4 @@
-//! Files to worlds: Tiled maps, OBJ models and images.
+//! Files to worlds: Tiled maps, OBJ and MagicaVoxel models, and images.
 //!
 //! [`tiled()`] turns a map into a scene in one call. [`TiledMap`] is the longer way, with [`Rules`]
 //! of your own, the map's [`Object`]s, and the [`Plan`] that says why each layer stands as it does.
@@ -11,6 +11,7 @@ mod loader;
 mod obj;
 mod paths;
 mod tiled;
+mod vox;
 
 pub use error::Error;
 pub use images::{image, image_from_bytes};
@@ -20,3 +21,4 @@ pub use tiled::{
     Direction, LayerKind, LayerPlan, Object, Plan, Properties, Reason, Role, Rule, Rules, Shape,
     TiledMap, Tileset, Verdict, tiled,
 };
+pub use vox::vox;

@@ -30,6 +30,11 @@ pub(crate) const MODEL_BYTES: Limit = Limit(1 << 28, "bytes in an OBJ or MTL fil
 pub(crate) const LIBRARIES: Limit = Limit(1 << 8, "MTL files");
 pub(crate) const MATERIALS: Limit = Limit(1 << 16, "materials");
 pub(crate) const STEPS: Limit = Limit(1 << 29, "steps to lay out the map");
+pub(crate) const VOX_BYTES: Limit = Limit(1 << 28, "bytes in a .vox file");
+pub(crate) const VOX_GRAPH_BYTES: Limit = Limit(1 << 23, "bytes of nodes, layers and materials");
+pub(crate) const VOX_NODES: Limit = Limit(1 << 18, "placed nodes");
+pub(crate) const VOXELS: Limit = Limit(1 << 26, "placed voxels");
+pub(crate) const VOX_CELLS: Limit = Limit(1 << 29, "cells in the box around the models");
 
 impl Limit {
     pub fn max(self) -> u64 {

@@ -1,5 +1,6 @@
 //! The benchmarks, one to a file.
 
+mod blocks;
 mod edit;
 mod frame_mesh;
 mod frame_topdown;
@@ -28,7 +29,9 @@ pub struct Case {
 pub const ALL: &[Case] = &[
     case("raster-topdown", "llvmpipe, same triangles", [3.0, 6.0], raster::topdown),
     case("raster-corridor", "llvmpipe, same triangles", [2.0, 3.5], raster::corridor),
+    case("raster-blocks", "llvmpipe, same triangles", [6.0, 13.0], blocks::raster),
     case("frame-topdown", "llvmpipe, depth test, no shadows", [1.5, 4.0], frame_topdown::run),
+    case("frame-blocks", "llvmpipe, depth test", [2.0, 8.0], blocks::frame),
     case("frame-mesh", "llvmpipe, depth test", [1.0, 3.0], frame_mesh::run),
     case("threads", "Trompe on one thread", [1.4, 1.9], threads::run),
     case("map-size", "Trompe, 64² town", [0.85, 1.0], map_size::run),

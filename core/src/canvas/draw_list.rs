@@ -121,18 +121,39 @@ impl DrawList {
         triangles: impl Iterator<Item = [u32; 3]>,
         opaque: bool,
     ) {
-        let (vertex, triangle) = (self.vertices.len(), self.triangles.len());
-        // Only neighbours merge: the order is the picture.
-        let base = match self.starts.last() {
-            Some(start) if start.brush == brush => (vertex - start.vertex) as u32,
-            _ => {
-                self.starts.push(BatchStart { brush, vertex, triangle });
-                0
-            }
-        };
+        let base = self.open_batch(&brush);
         self.vertices.extend_from_slice(vertices);
         self.triangles.extend(triangles.map(|corners| corners.map(|index| base + index)));
         self.opaque.resize(self.triangles.len(), opaque);
+    }
+
+    /// Like [`push_polygon`](Self::push_polygon), for three or four corners.
+    #[inline(always)]
+    pub(crate) fn push_small<const N: usize>(
+        &mut self,
+        brush: &Brush,
+        corners: [Vertex; N],
+        opaque: bool,
+    ) {
+        let base = self.open_batch(brush);
+        self.vertices.extend_from_slice(&corners);
+        let fan = [[base, base + 1, base + 2], [base, base + 2, base + 3]];
+        self.triangles.extend_from_slice(&fan[..N - 2]);
+        self.opaque.extend_from_slice(&[opaque; 2][..N - 2]);
+    }
+
+    /// Makes the last batch one with `brush`, and returns the index in it of the next vertex.
+    #[inline(always)]
+    fn open_batch(&mut self, brush: &Brush) -> u32 {
+        let (vertex, triangle) = (self.vertices.len(), self.triangles.len());
+        // Only neighbours merge: the order is the picture.
+        match self.starts.last() {
+            Some(start) if start.brush == *brush => (vertex - start.vertex) as u32,
+            _ => {
+                self.starts.push(BatchStart { brush: *brush, vertex, triangle });
+                0
+            }
+        }
     }
 
     /// The red, green and blue to fill the whole canvas with first, if any.

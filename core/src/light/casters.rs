@@ -99,14 +99,12 @@ impl Casters {
         let mut trail = std::mem::take(&mut bench.trail);
         let mut shadows = Shadows { shaft, light, bench, volumes };
         if let Some(grid) = scene.grid().filter(|_| with_grid) {
-            // A ray from a receiver enters a solid through a face that looks away from the light.
-            // Those are the ones that a negated eye sees, and no lit face can be among them.
             // Only a thing that hangs under the world can be shaded by the back of the ground.
             let sunken = site.owner != 0 && site.bounds.min.y + site.origin.y < -1e-3;
-            grid.search(site.origin, 0, meets, |cell| {
+            grid.search(site.origin, grid.leaf_level(), meets, |cell| {
                 let offset = grid.lattice().offset(cell.min, site.origin);
-                let eye = if sunken { Eye::EVERYWHERE } else { -measured_from(light, offset) };
-                grid.faces(cell, eye, &mut trail, &mut |facet| {
+                let from = if sunken { Eye::EVERYWHERE } else { measured_from(light, offset) };
+                grid.casters(cell, from, &mut trail, &mut |facet| {
                     shadows.add_facet(
                         facet,
                         |point| point + offset,

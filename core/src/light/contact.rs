@@ -6,7 +6,7 @@ use super::Site;
 use crate::geometry::{Bounds, Facet, Plane};
 use crate::grid::Grid;
 use crate::order::Eye;
-use crate::{fingerprint, image::Opacity};
+use crate::{Scene, fingerprint, image::Opacity};
 
 /// How far the darkening reaches, in units.
 pub(super) const REACH: f32 = 0.5;
@@ -42,6 +42,11 @@ impl Foot {
         Bounds::of(&self.0).fingerprint()
             ^ fingerprint::of(((self.0[1] - self.0[0]).x * (self.0[1] - self.0[0]).z) > 0.0)
     }
+}
+
+/// The scene's grid, if the light has to darken the feet of its walls.
+pub(super) fn grid_to_shade(scene: &Scene) -> Option<&dyn Grid> {
+    scene.grid().filter(|grid| scene.effects().contact_shading && !grid.shades_contacts())
 }
 
 /// Finds the feet of the walls in and around a site. `tops` and `trail` are scratch space.

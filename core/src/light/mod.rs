@@ -72,7 +72,8 @@ impl Lighting {
         self.suns.extend(lights().filter(Light::is_sun));
         self.lamps
             .rebuild(lights().filter(|light| !light.is_sun()).map(|lamp| (lamp.reach(), lamp)));
-        self.intricate = scene.effects().contact_shading || self.suns.iter().any(|sun| sun.shadows);
+        self.intricate =
+            contact::grid_to_shade(scene).is_some() || self.suns.iter().any(|sun| sun.shadows);
 
         let of_lights = lights().fold(0, |all, light| fingerprint::of((all, light.fingerprint())));
         let of_casters = lights().any(|light| light.shadows).then(|| self.casters.update(scene));
@@ -118,7 +119,7 @@ impl Lighting {
                 .then(|| self.casters.fingerprint_in(scene, site, &shaft(light, site)));
             sum = sum.wrapping_add(fingerprint::of((light.fingerprint(), blockers)));
         }
-        if let Some(grid) = scene.grid().filter(|_| scene.effects().contact_shading) {
+        if let Some(grid) = contact::grid_to_shade(scene) {
             let around = site.bounds.grown(contact::REACH + 0.01).translated(site.origin);
             sum = sum.wrapping_add(grid.fingerprint_where(site.origin, |it| it.meets(around)));
         }
@@ -234,7 +235,7 @@ impl Lighting {
             }
             rig.beams.push((source, first..rig.volumes.len()));
         }
-        if let Some(grid) = scene.grid().filter(|_| scene.effects().contact_shading) {
+        if let Some(grid) = contact::grid_to_shade(scene) {
             contact::gather(grid, site, &mut rig.feet, &mut self.tops, &mut self.bench.trail);
         }
     }

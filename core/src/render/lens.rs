@@ -2,6 +2,7 @@
 
 use glam::{Mat4, Vec2, Vec3A, Vec4, Vec4Swizzles, vec4};
 
+use super::lanes::Lanes;
 use super::look::Look;
 use super::painter::Painter;
 use crate::canvas::Vertex;
@@ -44,6 +45,55 @@ impl Lens {
     /// Paints a face whose corners, moved by `offset`, are measured from the eye.
     #[inline]
     pub fn show(&self, painter: &mut Painter, corners: &[Corner], offset: Vec3A, look: &Look) {
+        let shown = painter.takes_lanes(look)
+            && match corners.len() {
+                4 => self.show_in_lanes::<4>(painter, corners, offset, look),
+                3 => self.show_in_lanes::<3>(painter, corners, offset, look),
+                _ => false,
+            };
+        if !shown {
+            self.show_any(painter, corners, offset, look);
+        }
+    }
+
+    /// Paints a face of `N` corners if it needs no clipping, and returns whether it did.
+    #[inline]
+    fn show_in_lanes<const N: usize>(
+        &self,
+        painter: &mut Painter,
+        corners: &[Corner],
+        offset: Vec3A,
+        look: &Look,
+    ) -> bool {
+        let Some(corners) = corners.first_chunk::<N>() else { return false };
+        let [x, y, depth, w] =
+            Lanes::<N>::gather(|at| self.matrix * (corners[at].position + offset).extend(1.0));
+        let across = x.cmpge(w * self.edges.x) & x.cmple(w * self.edges.z);
+        let down = y.cmpge(w * self.edges.y) & y.cmple(w * self.edges.w);
+        let deep = depth.cmpge(Vec4::splat(self.range.x)) & depth.cmple(Vec4::splat(self.range.y));
+        let crosses = |at: f32| !matches!(depth.cmpgt(Vec4::splat(at)).bitmask(), 0 | 0b1111);
+        if !(across & down & deep).all()
+            || self.fog.is_some_and(|fog| crosses(fog.range[0]) || crosses(fog.range[1]))
+        {
+            return false;
+        }
+        let inv_w = w.max(Vec4::splat(1e-5)).recip();
+        let [u, v, ..] = Lanes::<N>::gather(|at| corners[at].uv.extend(0.0).extend(0.0));
+        let lanes = Lanes::<N> {
+            x: self.centre.x + x * inv_w,
+            y: self.centre.y + y * inv_w,
+            u,
+            v,
+            colors: Lanes::<N>::gather(|at| corners[at].color * look.tint),
+            inv_w,
+            fog: self.fog.map_or(Vec4::ZERO, |fog| fog.amounts(depth)),
+        };
+        painter.paint_lanes(lanes, look);
+        true
+    }
+
+    #[inline(never)]
+    fn show_any(&self, painter: &mut Painter, corners: &[Corner], offset: Vec3A, look: &Look) {
         let (mut any, mut all) = (0, u32::MAX);
         painter.polygon.clear();
         painter.polygon.extend(corners.iter().map(|corner| {

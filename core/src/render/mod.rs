@@ -4,6 +4,7 @@ mod affine;
 mod atlas;
 mod font;
 mod frame;
+mod lanes;
 mod lens;
 mod look;
 mod mirror;

@@ -9,10 +9,16 @@ use crate::canvas::Vertex;
 /// Cutting leaves corners in the middle of a neighbour's edge, and rounding can open a crack there.
 /// Two neighbours then overlap by more than a canvas with 8 bits of subpixel can round. More would
 /// show wherever a translucent layer has to line up with an opaque one.
-const GROWTH: f32 = 1.0 / 256.0;
+pub(super) const GROWTH: f32 = 1.0 / 256.0;
 
 /// How far rounding may have moved a corner in space, in units. Close to the eye, that is the larger.
-const BLUR: f32 = 2e-6;
+pub(super) const BLUR: f32 = 2e-6;
+
+/// The most that it adds to the growth, in pixels.
+pub(super) const MOST_BLUR: f32 = 0.03;
+
+/// A floor under the divisor of a mitre, which keeps the tip of a sliver from shooting out.
+pub(super) const LEAST_MITRE: f32 = 0.0122;
 
 /// Twice the signed area of a polygon, by whichever of a vertex's points `point` picks.
 #[inline]
@@ -41,10 +47,9 @@ pub(super) fn grow(polygon: &mut [Vertex], area: f32, focal: f32) {
     let mut before = closing;
     for index in 0..polygon.len() {
         let at = polygon[index].position;
-        let step = (GROWTH + (BLUR * focal * polygon[index].inv_w).min(0.03)).copysign(area);
+        let step = (GROWTH + (BLUR * focal * polygon[index].inv_w).min(MOST_BLUR)).copysign(area);
         let after = polygon.get(index + 1).map_or(closing, |next| inward(at, next.position));
-        // The floor keeps the tip of a sliver from shooting out.
-        let mitre = (before + after) * (step / (1.0 + before.dot(after)).max(0.0122));
+        let mitre = (before + after) * (step / (1.0 + before.dot(after)).max(LEAST_MITRE));
         polygon[index].position = (Vec2::from(at) - mitre).into();
         before = after;
     }

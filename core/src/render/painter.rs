@@ -3,6 +3,7 @@
 use glam::{Vec2, Vec4};
 
 use super::atlas::{ArtId, Atlas, Slot, Version};
+use super::lanes::Lanes;
 use super::look::Look;
 use super::{affine, outline};
 use crate::Color;
@@ -78,13 +79,7 @@ impl Painter {
         }
 
         let art = look.art.map(|art| (art, self.halvings(art, area)));
-        let slot = self.slot(art, Version::Colors);
-        if art.is_some() {
-            self.brush.filter = look.filter;
-        }
-        let soft_edged = slot.opacity == Opacity::Cutout && look.filter == Filter::Bilinear;
-        let blended = least_alpha < 255 || look.blend == Blend::Additive || soft_edged;
-        let opacity = if blended { Opacity::Translucent } else { slot.opacity };
+        let (slot, opacity) = self.dip(look, art, least_alpha < 255);
         if opacity != Opacity::Translucent && look.grows {
             outline::grow(&mut self.polygon, area, self.focal);
         }
@@ -96,22 +91,82 @@ impl Painter {
         }
     }
 
+    /// Whether [`paint_lanes`](Self::paint_lanes) will do: the canvas needs nothing made up for.
+    #[inline]
+    pub fn takes_lanes(&self, look: &Look) -> bool {
+        self.capabilities.perspective && self.capabilities.fog && look.stroke.is_none()
+    }
+
+    /// Like [`paint`](Self::paint), for a triangle or a quad.
+    #[inline(always)]
+    pub fn paint_lanes<const N: usize>(&mut self, mut lanes: Lanes<N>, look: &Look) {
+        let (area, colors) = (Lanes::<N>::doubled_area(lanes.x, lanes.y), lanes.packed_colors());
+        let [a, b, c, d] = colors;
+        if !area.is_normal() || (a | b | c | d) >> 24 == 0 {
+            return;
+        }
+        let art = look.art.map(|art| {
+            if !self.reduce_textures {
+                return (art, 0);
+            }
+            let spread = lanes.inv_w / lanes.inv_w.max_element();
+            let density = Lanes::<N>::doubled_area(lanes.u, lanes.v) / area;
+            (art, halvings_for(self.atlas.area(art), density * spread.x * spread.y * spread.z))
+        });
+        let (slot, opacity) = self.dip(look, art, (a & b & c & d) >> 24 < 255);
+        if opacity != Opacity::Translucent && look.grows {
+            lanes.grow(area, self.focal);
+        }
+        let (offset, scale) = (slot.place.offset, slot.place.scale);
+        let u = offset.x + lanes.u.max(Vec4::ZERO).min(Vec4::ONE) * scale.x;
+        let v = offset.y + lanes.v.max(Vec4::ZERO).min(Vec4::ONE) * scale.y;
+        let places = Lanes::<4>::gather(|part| [lanes.x, lanes.y, u, v][part]);
+        let vertices: [Vertex; N] = std::array::from_fn(|lane| Vertex {
+            position: [places[lane].x, places[lane].y],
+            uv: [places[lane].z, places[lane].w],
+            color: colors[lane].to_le_bytes(),
+            inv_w: lanes.inv_w[lane],
+            fog: lanes.fog[lane],
+        });
+        self.load(slot, look.blend);
+        self.list.push_small(&self.brush, vertices, opacity == Opacity::Opaque);
+    }
+
+    /// Finds the art of a polygon, and how opaque that comes out.
+    #[inline(always)]
+    fn dip(&mut self, look: &Look, art: Option<(ArtId, usize)>, faint: bool) -> (Slot, Opacity) {
+        let slot = self.slot(art, Version::Colors);
+        if art.is_some() {
+            self.brush.filter = look.filter;
+        }
+        let soft_edged = slot.opacity == Opacity::Cutout && look.filter == Filter::Bilinear;
+        let blended = faint || look.blend == Blend::Additive || soft_edged;
+        (slot, if blended { Opacity::Translucent } else { slot.opacity })
+    }
+
+    #[inline(always)]
+    fn load(&mut self, slot: Slot, blend: Blend) {
+        // Light that is added fades to nothing, not to the colour of the fog.
+        let fog_color = if blend == Blend::Additive { [0; 3] } else { self.fog_color };
+        let brush = Brush { texture: slot.texture, blend, fog_color, ..self.brush };
+        // Reading bytes that were only just written is slow, and the brush seldom changes.
+        if self.brush != brush {
+            self.brush = brush;
+        }
+    }
+
     /// How often to halve `art` so that it has about one texel to a pixel at the nearest corner.
     #[inline]
     fn halvings(&self, art: ArtId, area: f32) -> usize {
         if !self.reduce_textures {
             return 0;
         }
-        let texels = self.atlas.area(art);
-        let mean = outline::doubled_area(&self.polygon, |vertex| vertex.uv) * texels / area;
-        if mean.abs() < 4.0 {
-            return 0;
-        }
+        let mean = outline::doubled_area(&self.polygon, |vertex| vertex.uv) / area;
         // Texels to a pixel grow with the cube of the depth.
         let nearest = self.polygon.iter().map(|vertex| vertex.inv_w).fold(0.0, f32::max);
         let spread = [0, 1, 2].map(|third| self.polygon[third * self.polygon.len() / 3].inv_w);
-        let least = spread.iter().fold(mean.abs(), |density, inv_w| density * inv_w / nearest);
-        (least.min(texels) as u32).checked_ilog2().map_or(0, |log| log as usize / 2)
+        let least = spread.iter().fold(mean, |density, inv_w| density * inv_w / nearest);
+        halvings_for(self.atlas.area(art), least)
     }
 
     #[inline]
@@ -163,9 +218,7 @@ impl Painter {
             let uv = Vec2::from(vertex.uv).max(Vec2::ZERO).min(Vec2::ONE);
             vertex.uv = (slot.place.offset + uv * slot.place.scale).into();
         }
-        // Light that is added fades to nothing, not to the colour of the fog.
-        let fog_color = if blend == Blend::Additive { [0; 3] } else { self.fog_color };
-        self.brush = Brush { texture: slot.texture, blend, fog_color, ..self.brush };
+        self.load(slot, blend);
 
         let first = self.polygon[0];
         let shaded_alike =
@@ -179,4 +232,10 @@ impl Painter {
         }
         self.list.push_triangles(self.brush, &self.polygon, self.triangles.iter().copied(), opaque);
     }
+}
+
+/// The halvings of art with this many `texels`, of which one pixel covers a `share`.
+#[inline]
+fn halvings_for(texels: f32, share: f32) -> usize {
+    ((texels * share.abs().min(1.0)) as u32 | 1).ilog2() as usize / 2
 }

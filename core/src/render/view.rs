@@ -3,9 +3,9 @@
 use glam::{Vec3A, Vec4};
 
 use super::look::Look;
-use super::output::Output;
+use super::output::{Output, Pass};
 use crate::geometry::{Bounds, Corner, Facet, Plane};
-use crate::grid::{Grid, Lattice, PATCH_LEVEL, measured_from};
+use crate::grid::{Grid, Hidden, Lattice, PATCH_LEVEL, measured_from};
 use crate::light::{Daylight, Lighting, Site, Surface};
 use crate::order::{Block, Crowd};
 use crate::projection::{Frustum, Overlap, Projection};
@@ -18,6 +18,7 @@ pub(super) struct Scratch {
     pub crowd: Crowd,
     /// Indexed by the tags of the crowd.
     pub looks: Vec<Look>,
+    pub hidden: Hidden,
     pub trail: Vec<u32>,
     pub corners: Vec<Corner>,
     pub daylight: Daylight,
@@ -55,6 +56,10 @@ impl View<'_> {
     pub fn run(mut self) {
         self.scratch.crowd.reset(self.eye, self.origin.abs().max_element());
         self.scratch.looks.clear();
+        self.scratch.hidden.clear();
+        if let Some(grid) = self.scene.grid().filter(|_| self.output.pass != Pass::Mirrored) {
+            grid.find_hidden(self.projection, &self.frustum, &mut self.scratch.hidden);
+        }
         self.gather_things();
         self.lighting.daylight(&mut self.scratch.daylight);
         let Some(grid) = self.scene.grid() else { return self.drain(0) };
@@ -104,6 +109,9 @@ impl View<'_> {
             }
         }
         if is_site {
+            if self.scratch.hidden.contains_key(&block.min) {
+                return self.drain(party);
+            }
             let origin = self.lattice.offset(block.min, Vec3A::ZERO).round();
             let id = fingerprint::of(block.min);
             self.enter(&Site {
@@ -115,7 +123,9 @@ impl View<'_> {
             });
             on_site = true;
         }
-        let Some(halves) = block.halves() else { return self.cell(grid, block, party) };
+        let Some(halves) = block.halves().filter(|_| block.level() > grid.leaf_level()) else {
+            return self.cell(grid, block, party);
+        };
         let at = self.lattice.offset(halves.blocks[1].min, self.origin);
         let plane = Plane::across(halves.axis, at[halves.axis]);
         let near = usize::from(plane.faces(self.eye));
@@ -134,7 +144,9 @@ impl View<'_> {
         let eye = measured_from(self.eye, self.site_offset + offset);
         let mut trail = std::mem::take(&mut self.scratch.trail);
         self.scratch.crowd.begin_run();
-        grid.faces(cell, eye, &mut trail, &mut |facet| {
+        let shaded = self.scene.effects().contact_shading;
+        let faces = if shaded { Grid::contact_shaded_faces } else { Grid::faces };
+        faces(grid, cell, eye, &mut trail, &mut |facet| {
             let look = self.output.look(facet.material, self.scene.time());
             self.face(facet, offset, &look, Surface::default(), route);
         });

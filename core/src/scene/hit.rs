@@ -1,6 +1,6 @@
 //! The answer to a ray.
 
-use glam::Vec3;
+use glam::{IVec3, Vec3};
 
 use crate::ray::{FaceHit, Ray};
 use crate::{Handle, Model, Sprite};
@@ -42,6 +42,15 @@ pub enum Target {
         column: u32,
         /// The cell's z, within its repeat.
         row: u32,
+    },
+    /// A block of the [`BlockWorld`](crate::BlockWorld). The cell in front of the face is `cell`
+    /// plus the hit's normal.
+    #[non_exhaustive]
+    Block {
+        /// Where the block is.
+        cell: IVec3,
+        /// Which of its faces.
+        face: Face,
     },
     /// A face of a model.
     #[non_exhaustive]

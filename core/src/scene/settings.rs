@@ -1,6 +1,6 @@
 //! What holds for a whole scene: its fog, its mirror, its cutaway and its approximations.
 
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 
 use crate::error::{MAX_COORDINATE, coordinates, in_range};
 use crate::{Color, Error};
@@ -28,6 +28,11 @@ impl Fog {
     #[inline]
     pub(crate) fn amount(self, depth: f32) -> f32 {
         ((depth - self.range[0]) * self.density).clamp(0.0, 1.0)
+    }
+
+    #[inline]
+    pub(crate) fn amounts(self, depths: Vec4) -> Vec4 {
+        ((depths - self.range[0]) * self.density).clamp(Vec4::ZERO, Vec4::ONE)
     }
 }
 

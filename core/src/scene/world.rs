@@ -1,18 +1,28 @@
 //! The one grid world that a scene may have.
 
 use super::Scene;
-use crate::Terrain;
-use crate::TileWorld;
 use crate::grid::Grid;
+use crate::{BlockWorld, Terrain, TileWorld};
 
 #[derive(Clone, Debug)]
 pub(super) enum World {
     Empty,
+    Blocks(BlockWorld),
     Tiles(TileWorld),
     Terrain(Box<Terrain>),
 }
 
 impl Scene {
+    /// The block world, if that is the scene's world.
+    pub fn blocks(&self) -> Option<&BlockWorld> {
+        if let World::Blocks(blocks) = &self.world { Some(blocks) } else { None }
+    }
+
+    /// The block world, to edit.
+    pub fn blocks_mut(&mut self) -> Option<&mut BlockWorld> {
+        if let World::Blocks(blocks) = &mut self.world { Some(blocks) } else { None }
+    }
+
     /// The tile world, if that is the scene's world.
     pub fn tiles(&self) -> Option<&TileWorld> {
         if let World::Tiles(tiles) = &self.world { Some(tiles) } else { None }
@@ -36,9 +46,16 @@ impl Scene {
     pub(crate) fn grid(&self) -> Option<&dyn Grid> {
         match &self.world {
             World::Empty => None,
+            World::Blocks(blocks) => Some(blocks),
             World::Tiles(tiles) => Some(tiles),
             World::Terrain(terrain) => Some(&**terrain),
         }
+    }
+}
+
+impl From<BlockWorld> for Scene {
+    fn from(blocks: BlockWorld) -> Self {
+        Self { world: World::Blocks(blocks), ..Self::new() }
     }
 }
 

@@ -11,3 +11,4 @@ mod mutations;
 mod objects;
 mod raising;
 mod rules;
+mod vox;
