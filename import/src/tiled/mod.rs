@@ -117,6 +117,16 @@ impl TiledMap {
         self.layers.iter().flat_map(Layer::objects)
     }
 
+    /// The tiles in a cell, from the bottom layer up and hidden ones too: the layer's name after
+    /// those of its groups, and the global id without flips.
+    pub fn tiles_at(&self, column: u32, row: u32) -> impl Iterator<Item = (String, u32)> {
+        let cell = UVec2::new(column, row).as_ivec2();
+        self.layers.iter().filter_map(move |layer| {
+            let id = document::Gid(layer.cells()?.get(cell)).id();
+            (id != 0).then(|| (layer.path(), id))
+        })
+    }
+
     /// The art of the tile with the global id `id`, such as [`Object::tile`] gives.
     pub fn tile_image(&self, id: u32) -> Option<Image> {
         let tile = self.tilesets.tile(document::Gid(id)).ok()?;

@@ -92,7 +92,7 @@ fn a_layer_with_one_height_is_not_guessed_at() {
 fn a_door_among_marked_walls_lets_a_walker_through() {
     let marks = [RED, BRICK].map(|gid| tile_with(gid, &[("collides", "true")])).concat();
     let map = row(3, &marks, &[layer("walls", &[RED, FENCE, BRICK])]);
-    assert_eq!(profile(&raise(&map)), ["1.5", "0 0.6?", "1.5"]);
+    assert_eq!(profile(&raise(&map)), ["1.5", "0 1.3?", "1.5"]);
 }
 
 #[test]
@@ -136,4 +136,44 @@ warning: the rule for layer "wals" matches nothing in the map"#;
     assert!(plan.raises_anything());
     assert!(!map.plan(&Rules::new().with_guesses(false)).unwrap().raises_anything());
     assert!(!row(1, "", &[layer("walls", &[0])]).plan(&Rules::new()).unwrap().raises_anything());
+}
+
+#[test]
+fn a_thing_on_an_unmarked_layer_rises_but_a_patch_of_ground_does_not() {
+    let art = [RING, 0, DOT, 0, FENCE, RED, 0, WEDGE];
+    let cells = profile(&raise(&row(8, "", &[layer("", &[GRASS; 8]), layer("", &art)])));
+    assert_eq!(cells, ["0 0.6?", "0", "0", "0", "0", "0", "0", "0"]);
+
+    // The same bar is a thing where it does not lead into the patch.
+    let turned = [FENCE | SWAP, RED];
+    let cells = profile(&raise(&row(2, "", &[layer("", &[GRASS; 2]), layer("", &turned)])));
+    assert_eq!(cells, ["0 0.6?", "0"]);
+}
+
+#[test]
+fn art_is_not_judged_on_a_map_that_gives_heights() {
+    let layers = [layer("", &[GRASS, WATER]), layer("", &[RING, 0])];
+    let walls = layer_with("", &[0, 0], &[("height", "2")]);
+    assert_eq!(profile(&raise(&row(2, "", &layers))), ["0 0.6?", "0 |"]);
+    assert_eq!(profile(&raise(&row(2, "", &[layers.concat(), walls]))), ["0", "0"]);
+}
+
+#[test]
+fn unmarked_water_blocks_out_of_doors_except_under_a_bridge() {
+    let layers = [layer("", &[GRASS, WATER, WATER, WATER]), layer("", &[0, 0, RED, DOT])];
+    assert_eq!(profile(&raise(&row(4, "", &layers))), ["0", "0 |", "0", "0 |"]);
+    assert_eq!(profile(&raise(&row(2, "", &[layer("", &[RED, WATER])]))), ["0", "0"]);
+
+    let marked = tile_with(RED, &[("collides", "true")]);
+    let map = row(3, &marked, &[layer("", &[GRASS, WATER, RED])]);
+    assert_eq!(profile(&raise(&map)), ["0", "0", "1"]);
+}
+
+#[test]
+fn a_bar_among_objects_is_a_door() {
+    let object = |gid, x| format!("<object gid='{gid}' x='{x}' y='8' width='8' height='8'/>");
+    let items =
+        format!("<objectgroup name='items'>{}</objectgroup>", object(FENCE, 0) + &object(RING, 8));
+    let map = row(2, "", &[layer("", &[GRASS; 2]), items]);
+    assert_eq!(profile(&raise(&map)), ["0 1.3", "0 0.6"]);
 }

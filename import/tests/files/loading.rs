@@ -74,3 +74,12 @@ fn images_go_by_their_content() {
     assert_says(trompe_import::image("absent.png"), &["absent.png"]);
     assert_says(trompe_import::image_from_bytes(b"hello"), &["not a PNG"]);
 }
+
+#[test]
+fn a_cell_names_its_tiles_from_the_bottom_up() {
+    let map = row(2, "", &[layer("a", &[GRASS, WATER]), layer("b", &[0, RED | MIRROR_X])]);
+    let at = |column, row| map.tiles_at(column, row).collect::<Vec<_>>();
+    assert_eq!(at(0, 0), [("a".into(), GRASS)]);
+    assert_eq!(at(1, 0), [("a".into(), WATER), ("b".into(), RED)]);
+    assert_eq!([at(2, 0), at(0, 1), at(u32::MAX, 0)].concat(), []);
+}

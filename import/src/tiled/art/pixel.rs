@@ -70,8 +70,18 @@ pub(crate) fn cover(image: &Image) -> f32 {
 
 /// The mean colour of the solid pixels, or black if there is none.
 pub(crate) fn mean(image: &Image) -> Color {
-    let solid = pixels(image).iter().filter(|&&pixel| is_solid(pixel));
-    let sum: U64Vec4 = solid.map(|&p| channels(p).extend(1).as_u64vec4()).sum();
+    weighted_mean(image, |_| 1)
+}
+
+/// The [`mean`] with a bias to bright pixels. It is the colour of the thing drawn, where the plain
+/// mean is muddied by its outline and its shading.
+pub(crate) fn highlight(image: &Image) -> Color {
+    weighted_mean(image, |color| u64::from(color.max_element()).pow(3) + 1)
+}
+
+fn weighted_mean(image: &Image, weight: impl Fn(UVec3) -> u64) -> Color {
+    let solid = pixels(image).iter().filter(|&&pixel| is_solid(pixel)).map(|&p| channels(p));
+    let sum: U64Vec4 = solid.map(|color| color.extend(1).as_u64vec4() * weight(color)).sum();
     let mean = (sum + sum.w / 2) / sum.w.max(1);
     Color::rgb(mean.x as u8, mean.y as u8, mean.z as u8)
 }

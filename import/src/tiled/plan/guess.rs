@@ -3,13 +3,14 @@
 use std::collections::BTreeSet;
 
 use super::Reason;
+use super::look::Look;
 use super::words::{Meaning, meaning};
-use crate::tiled::art::{cover, mean};
 use crate::tiled::document::{Gid, Layer, Object, Properties, Tile};
 use crate::tiled::{Role, Rule};
 
 /// Heights in tiles, for a walker about one tile tall.
 pub(super) const WALL_HEIGHT: f32 = 1.5;
+pub(super) const DOOR_HEIGHT: f32 = 1.3;
 pub(crate) const SOLID_HEIGHT: f32 = 1.0;
 pub(crate) const PROP_HEIGHT: f32 = 0.6;
 
@@ -80,9 +81,9 @@ fn is_art(layer: &Layer) -> bool {
 }
 
 /// A tile's own marks, which matter only on a layer that lies flat.
-pub(super) fn tile(tile: Tile<'_>, layer: Option<Meaning>) -> Option<Guess> {
+pub(super) fn tile(tile: Tile<'_>, look: Option<Look>, layer: Option<Meaning>) -> Option<Guess> {
     let reason = tile_mark(tile).filter(|_| layer != Some(Meaning::Open))?;
-    let is_wet = layer == Some(Meaning::Water) || looks_like_water(tile);
+    let is_wet = layer == Some(Meaning::Water) || look.is_some_and(Look::is_water);
     Some((if is_wet { wet() } else { SOLID_HEIGHT.into() }, reason))
 }
 
@@ -115,15 +116,8 @@ pub(super) fn shape(object: &Object) -> Option<(bool, Reason)> {
 }
 
 /// Solid, but not tall.
-fn wet() -> Rule {
+pub(super) fn wet() -> Rule {
     Rule::from(Role::Floor).with_blocking(true)
-}
-
-fn looks_like_water(tile: Tile<'_>) -> bool {
-    tile.image.crop(tile.part).is_ok_and(|art| {
-        let [r, g, b, _] = <[u8; 4]>::from(mean(&art)).map(i32::from);
-        cover(&art) > 0.9 && b > r + 70 && g > r + 30 && g > 100 && b + 10 > g
-    })
 }
 
 /// Whether `properties` say that something blocks the way, or that it does not.

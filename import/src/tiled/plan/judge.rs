@@ -1,10 +1,12 @@
 //! Weighs rules, properties and guesses, in that order.
 
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
-use super::guess::{self, Guess, PROP_HEIGHT, SOLID_HEIGHT, WALL_HEIGHT};
+use super::guess::{self, DOOR_HEIGHT, Guess, PROP_HEIGHT, SOLID_HEIGHT, WALL_HEIGHT};
+use super::look::{Look, Looks};
 use super::words::Meaning;
-use super::{Reason, Verdict, litter};
+use super::{Reason, Verdict, clumps, litter};
 use crate::error::Fault;
 use crate::tiled::document::{Gid, Layer, Object, Properties, Shape};
 use crate::tiled::rules::Target;
@@ -53,6 +55,11 @@ pub(crate) struct Judge<'a> {
     marks_tiles: bool,
     /// The tiles that lie flat although the layer holds props.
     litter: BTreeSet<u32>,
+    /// The tiles that rise although nothing marks the layer.
+    things: BTreeSet<u32>,
+    /// Whether water here stops a walker although nothing marks it.
+    has_deep_water: bool,
+    looks: Rc<Looks>,
     over_height: f32,
 }
 
@@ -66,7 +73,8 @@ impl<'a> Judge<'a> {
     /// One for each layer that is built.
     pub fn all(map: &'a TiledMap, rules: &'a Rules) -> Result<Vec<Self>, Fault> {
         let layers = map.layers.iter().filter(|layer| !rules.bare || layer.cells().is_some());
-        let new = |layer| Self::new(map, rules, layer).map_err(|fault| layer.blame(fault));
+        let looks = Rc::new(if rules.guesses { Looks::new(map) } else { Looks::default() });
+        let new = |layer| Self::new(map, rules, layer, &looks).map_err(|fault| layer.blame(fault));
         let mut judges: Vec<Self> = layers.map(new).collect::<Result<_, _>>()?;
         // A roof has to clear the walls, and the player.
         let solids = judges.iter().map(Self::whole).filter(|whole| whole.role == Role::Solid);
@@ -91,10 +99,37 @@ impl<'a> Judge<'a> {
                 *rule = rule.with_blocking(false);
             }
         }
+        if !is_masked {
+            Self::guess_from_art(&mut judges, &looks);
+        }
         Ok(judges)
     }
 
-    fn new(map: &'a TiledMap, rules: &'a Rules, layer: &'a Layer) -> Result<Self, Fault> {
+    /// Goes by the art alone, for what the map's author has said nothing about.
+    fn guess_from_art(judges: &mut [Self], looks: &Looks) {
+        let gives_heights = judges.iter().any(|judge| {
+            judge.restraint.is_some() || judge.properties.rule.implied_role().is_some()
+        });
+        let marks_solids = judges.iter().any(|judge| {
+            let is_marked = |gid| judge.map.tilesets.tile(gid).is_ok_and(guess::is_marked);
+            guess::mark(&judge.layer.properties).is_some() || judge.layer.gids().any(is_marked)
+        });
+        let has_grass = looks.has_grass();
+        for judge in judges.iter_mut().filter(|judge| !gives_heights && judge.layer.visible) {
+            let may_be_wet = matches!(judge.meaning, None | Some(Meaning::Ground | Meaning::Water));
+            judge.has_deep_water = may_be_wet && has_grass && !marks_solids;
+            if judge.whole().may_be_prop && judge.layer.tint.w == 1.0 {
+                judge.things = clumps::standing_tiles(judge.layer, looks);
+            }
+        }
+    }
+
+    fn new(
+        map: &'a TiledMap,
+        rules: &'a Rules,
+        layer: &'a Layer,
+        looks: &Rc<Looks>,
+    ) -> Result<Self, Fault> {
         let applies = |(target, _): &&(Target, Rule)| {
             matches!(target, Target::Tiles(_)) || target.has_layer(layer)
         };
@@ -123,11 +158,10 @@ impl<'a> Judge<'a> {
             is_lowest: lowest.is_some_and(|lowest| std::ptr::eq(lowest, layer)),
             names_obstacles: layer.objects().iter().any(is_obstacle),
             marks_tiles: 2 * layer.gids().filter(is_marked).count() > layer.gids().count(),
-            litter: if has_props {
-                litter::flat_tiles(layer, &map.tilesets)
-            } else {
-                BTreeSet::new()
-            },
+            litter: if has_props { litter::flat_tiles(layer, looks) } else { BTreeSet::new() },
+            things: BTreeSet::new(),
+            has_deep_water: false,
+            looks: Rc::clone(looks),
             over_height: WALL_HEIGHT,
         })
     }
@@ -195,6 +229,10 @@ impl<'a> Judge<'a> {
 
     fn art(&self, gid: Gid, own: Settings, visible: bool) -> Result<Decision, Fault> {
         let tile = self.map.tilesets.tile(gid)?;
+        let look = self.looks.get(gid);
+        let marked = || guess::tile(tile, look, self.meaning);
+        let passable = |height, reason| Some((Rule::from(height).with_blocking(false), reason));
+        let is_bar = look.is_some_and(Look::is_bar);
         Ok(self.decide(Some(gid.id()), own, visible, || match &self.guess {
             Some(_) if self.litter.contains(&gid.id()) && !guess::is_marked(tile) => {
                 Some((Role::Floor.into(), Reason::Litter))
@@ -202,15 +240,31 @@ impl<'a> Judge<'a> {
             Some((rule, Reason::Name(_)))
                 if rule.height.is_some() && self.marks_tiles && !guess::is_marked(tile) =>
             {
-                Some((Rule::from(PROP_HEIGHT).with_blocking(false), Reason::Unlike))
+                if is_bar {
+                    passable(DOOR_HEIGHT, Reason::Door)
+                } else {
+                    passable(PROP_HEIGHT, Reason::Unlike)
+                }
             }
-            Some((rule, _)) if rule.blocks == Some(false) && guess::is_marked(tile) => {
-                guess::tile(tile, self.meaning)
+            Some((rule, _)) if rule.blocks == Some(false) && guess::is_marked(tile) => marked(),
+            // As tiles, such bars are fences.
+            Some((rule, Reason::Name(_)))
+                if is_bar
+                    && self.meaning == Some(Meaning::Prop)
+                    && self.layer.cells().is_none() =>
+            {
+                Some((rule.with_height(DOOR_HEIGHT), Reason::Door))
             }
             Some((rule, _)) if *rule != Role::Floor.into() => self.guess.clone(),
             // A hidden layer is no more than a draft, unless the layer itself is marked.
             _ if !visible => None,
-            flat => guess::tile(tile, self.meaning).or(flat.clone()),
+            _ if self.has_deep_water && look.is_some_and(Look::is_water) => {
+                Some((guess::wet(), Reason::Water))
+            }
+            _ if self.things.contains(&gid.id()) => {
+                marked().or(passable(PROP_HEIGHT, Reason::Outline))
+            }
+            flat => marked().or(flat.clone()),
         }))
     }
 

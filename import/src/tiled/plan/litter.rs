@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use trompe_core::glam::{IVec2, IVec3};
 
-use crate::tiled::art::{cover, is_solid, mean, pixels};
-use crate::tiled::document::{Gid, Layer, Tile, Tilesets};
+use super::look::{Look, Looks};
+use crate::tiled::document::Layer;
 use crate::tiled::syntax::Cells;
 
 /// A tile that repeats this many times in a line is a stretch of something.
@@ -16,10 +16,9 @@ const SCANT: f32 = 0.15;
 const SAME_COLOR: i32 = 10;
 
 /// The ids of the tiles on `layer` that look like roads, rails or scattered bits.
-pub(super) fn flat_tiles(layer: &Layer, tilesets: &Tilesets) -> BTreeSet<u32> {
+pub(super) fn flat_tiles(layer: &Layer, looks: &Looks) -> BTreeSet<u32> {
     let Some(cells) = layer.cells() else { return BTreeSet::new() };
-    let look = |gid: Gid| Look::of(tilesets.tile(gid).ok()?, gid);
-    let looks: Vec<Option<Look>> = layer.gids().map(look).collect();
+    let looks: Vec<Option<Look>> = layer.gids().map(|gid| looks.get(gid)).collect();
     let runs = looks.iter().zip(longest_runs(cells).into_iter().skip(1));
     let paths: BTreeSet<[i32; 3]> = runs
         .filter_map(|(look, runs)| look.as_ref().filter(|look| look.is_path(runs)))
@@ -35,35 +34,7 @@ pub(super) fn flat_tiles(layer: &Layer, tilesets: &Tilesets) -> BTreeSet<u32> {
     looks.iter().flatten().filter(is_flat).map(|look| look.id).collect()
 }
 
-struct Look {
-    id: u32,
-    color: IVec3,
-    /// The share of the tile that is solid.
-    cover: f32,
-    /// Whether it reaches each of the two sides along x, and along y, after a diagonal flip.
-    reaches: [[bool; 2]; 2],
-    /// The same, but for the whole length of the side.
-    fills: [[bool; 2]; 2],
-}
-
 impl Look {
-    fn of(tile: Tile<'_>, gid: Gid) -> Option<Self> {
-        let (image, size) = (tile.image.crop(tile.part).ok()?, tile.size());
-        let solid = |x: u32, y: u32| is_solid(pixels(&image)[(y * size.x + x) as usize]);
-        let columns =
-            [0, size.x - 1].map(|x| ((0..size.y).filter(|&y| solid(x, y)).count(), size.y));
-        let rows = [0, size.y - 1].map(|y| ((0..size.x).filter(|&x| solid(x, y)).count(), size.x));
-        let sides = if gid.flips()[0] { [rows, columns] } else { [columns, rows] };
-        let color = mean(&image);
-        Some(Self {
-            id: gid.id(),
-            color: IVec3::from([color.r, color.g, color.b].map(i32::from)),
-            cover: cover(&image),
-            reaches: sides.map(|pair| pair.map(|(count, _)| count > 0)),
-            fills: sides.map(|pair| pair.map(|(count, length)| count == length as usize)),
-        })
-    }
-
     /// Whether it is a strip that runs on along one axis, with a verge on both sides.
     fn is_path(&self, runs: [u32; 2]) -> bool {
         (0..2).any(|axis| {

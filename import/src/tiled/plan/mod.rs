@@ -1,8 +1,10 @@
 //! Which role each layer, tile and object gets, and why.
 
+mod clumps;
 mod guess;
 mod judge;
 mod litter;
+mod look;
 mod report;
 mod words;
 

@@ -85,6 +85,12 @@ pub enum Reason {
     Litter,
     /// A guess from the other tiles of its layer, which are marked as solid while it is not.
     Unlike,
+    /// A guess from the art: on a layer that nothing marks, it has an outline of its own.
+    Outline,
+    /// A guess from the art: a thin bar across its cell, as a door is from above.
+    Door,
+    /// A guess, on a map that marks nothing as solid, that it is water. Later art bridges it.
+    Water,
     /// It is hidden in Tiled.
     Hidden,
     /// It is an object that only marks a place for the game.
@@ -98,9 +104,10 @@ pub enum Reason {
 }
 
 impl Reason {
-    /// Whether the role is a guess from a name or a mark.
+    /// Whether the role is a guess from a name, a mark or the art.
     pub fn is_guess(&self) -> bool {
-        matches!(self, Self::Name(_) | Self::Mark(_) | Self::Shapes | Self::Litter | Self::Unlike)
+        let by_art = matches!(self, Self::Litter | Self::Outline | Self::Door | Self::Water);
+        by_art || matches!(self, Self::Name(_) | Self::Mark(_) | Self::Shapes | Self::Unlike)
     }
 }
 
@@ -203,6 +210,9 @@ impl fmt::Display for Reason {
             Self::Shapes => f.write_str("guessed from collision shapes"),
             Self::Litter => f.write_str("guessed to be a road or scattered bits"),
             Self::Unlike => f.write_str("guessed from lacking the collision mark of the others"),
+            Self::Outline => f.write_str("guessed from having an outline of its own"),
+            Self::Door => f.write_str("guessed to be a door"),
+            Self::Water => f.write_str("guessed to be water"),
             Self::Hidden => f.write_str("hidden in Tiled"),
             Self::Marker => f.write_str("markers for the game"),
             Self::TileHeights => {

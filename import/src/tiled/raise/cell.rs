@@ -9,7 +9,7 @@ use trompe_core::{Color, Image};
 use super::piece::{Form, Height, Piece};
 use crate::Role;
 use crate::error::Fault;
-use crate::tiled::art::{Clip, Painter, atop, is_solid, mean, over, pixels, tinted};
+use crate::tiled::art::{Clip, Painter, atop, cover, highlight, is_solid, over, pixels, tinted};
 use crate::tiled::plan::PROP_HEIGHT;
 
 #[derive(Default)]
@@ -28,7 +28,7 @@ pub(super) struct Cell {
 pub(super) struct Body {
     pub art: Clip,
     pub form: Form,
-    /// Its mean colour before anything was painted on it.
+    /// Its colour before anything was painted on it.
     pub color: Color,
 }
 
@@ -42,7 +42,10 @@ impl Cell {
             lay(&mut cell.barrier, &mask.art, painter)?;
         }
         let masked = cell.barrier.clone();
-        for Piece { art, form } in pieces.iter().copied() {
+        let bridge = pieces
+            .iter()
+            .rposition(|Piece { art, form }| form.role != Role::Over && cover(art.first()) >= 0.5);
+        for (index, &Piece { art, form }) in pieces.iter().enumerate() {
             let is_ground = form.role == Role::Floor || form.is_planted();
             if is_ground && (form.reflect.is_some() || (cell.reflect.is_some() && art.is_opaque()))
             {
@@ -63,7 +66,9 @@ impl Cell {
                 }
                 Role::Floor => {
                     cell.paint(art, painter)?;
-                    if form.blocks {
+                    // Blue paint on a roof is no water either.
+                    let is_dry = bridge > Some(index) || !cell.bodies.is_empty();
+                    if form.blocks && !(form.is_bridgeable && is_dry) {
                         lay(&mut cell.barrier, art, painter)?;
                     }
                 }
@@ -128,12 +133,12 @@ impl Cell {
         for body in self.bodies.iter_mut().filter(hides_it) {
             body.art = painter.blend([&body.art, art], atop)?;
         }
-        let mut body = Body { art: art.clone(), form: form.clone(), color: mean(art.first()) };
+        let mut body = Body { art: art.clone(), form: form.clone(), color: highlight(art.first()) };
         if let Some(index) = self.bodies.iter().position(|body| body.form.merges_with(form)) {
             let earlier = self.bodies.remove(index);
             body.art = painter.blend([&earlier.art, art], over)?;
             body.form.wall = body.form.wall.or(earlier.form.wall);
-            body.color = mean(body.art.first());
+            body.color = highlight(body.art.first());
         }
         if form.is_planted() && form.blocks && body.art.fills_cell() {
             self.bodies.retain(|other| other.form.height > form.height);

@@ -285,6 +285,7 @@ impl<'a> Cutter<'a> {
             front: None,
             lifts: false,
             may_be_prop: decision.may_be_prop,
+            is_bridgeable: decision.reason == Reason::Water,
         })
     }
 

@@ -35,6 +35,8 @@ pub(super) struct Form {
     pub lifts: bool,
     /// Whether it rises where a mask covers it.
     pub may_be_prop: bool,
+    /// Whether it stops blocking where later art covers it, as water does under a bridge.
+    pub is_bridgeable: bool,
 }
 
 impl Form {

@@ -10,7 +10,7 @@ use super::piece::{Form, Piece};
 use crate::Role;
 use crate::error::Fault;
 use crate::limits::{self, Budget};
-use crate::tiled::art::{Clip, Painter, mean, outline, pixels};
+use crate::tiled::art::{Clip, Painter, highlight, mean, outline, pixels};
 use crate::tiled::plan::SOLID_HEIGHT;
 
 /// How much darker than its top a wall without art is. Core's own default is the same.
@@ -87,8 +87,9 @@ impl Mason {
             }
             None => Slab::ground(high, &top),
         };
-        if form.wall.is_some() || art != floor || !art.is_opaque() {
-            slab = slab.with_sides(self.sides(form, mean(art.first()), painter)?);
+        let color = highlight(art.first());
+        if form.wall.is_some() || art != floor || !art.is_opaque() || color != mean(art.first()) {
+            slab = slab.with_sides(self.sides(form, color, painter)?);
         }
         slabs.push(slab);
         if let Some(front) = front {

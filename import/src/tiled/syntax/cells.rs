@@ -40,6 +40,13 @@ impl Cells {
         })
     }
 
+    /// The tile in a cell with its flip bits, or 0 for none.
+    pub fn get(&self, cell: IVec2) -> u32 {
+        let at = cell.wrapping_sub(self.origin).as_uvec2();
+        let index = at.cmplt(self.size).all().then(|| (at.y * self.size.x + at.x) as usize);
+        index.map_or(0, |index| self.palette()[self.gids.entry(index)])
+    }
+
     /// Checks the size of a map, a layer or a chunk, and gives the number of its cells.
     pub fn count(size: UVec2) -> Result<usize, Fault> {
         let count = size.as_u64vec2().element_product();
