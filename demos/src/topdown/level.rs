@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use trompe::import::Loader;
+use trompe::import::{Loader, TiledMap};
 use trompe::prelude::*;
 
 use super::progress::Progress;
@@ -22,11 +22,8 @@ const DAY: Weather = Weather(0x9ca6c0, 0x7e7150);
 const DUSK: Weather = Weather(0x434c70, 0x242838);
 
 pub(super) struct Level {
+    pub map: TiledMap,
     pub scene: Scene,
-    /// Its columns and rows.
-    pub extent: Vec2,
-    /// The longer side of a tile's art, in pixels.
-    pub texels: u32,
     pub start: Start,
     /// What the user should know of how it was raised, in whole lines.
     pub notes: String,
@@ -42,16 +39,14 @@ impl Level {
 
         let Weather(sky, sun) = if scene.all::<Light>().next().is_some() { DUSK } else { DAY };
         scene.set_ambient(Color::hex(sky));
-        scene.add(Light::sun(SUNLIGHT)?.with_color(Color::hex(sun)));
+        scene.add(Light::sun(SUNLIGHT)?.with_color(Color::hex(sun)).with_strength(1.0)?);
         let mut effects = scene.effects();
         effects.contact_shading = true;
         scene.set_effects(effects);
         options.dress(&mut scene)?;
 
-        let extent = map.size().as_vec2();
-        let busiest = || Start::Near(scene.tiles().map_or(extent / 2.0, sights::busiest));
+        let busiest = || Start::Near(scene.tiles().map_or(Vec2::ZERO, sights::busiest));
         let start = sights::spawn(&map).map_or_else(busiest, Start::At);
-        let texels = map.tile_size().max_element();
-        Ok(Self { scene, extent, texels, start, notes })
+        Ok(Self { map, scene, start, notes })
     }
 }

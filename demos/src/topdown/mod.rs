@@ -6,6 +6,7 @@ mod level;
 mod progress;
 mod report;
 mod sights;
+mod tile_ids;
 mod view;
 mod watch;
 
@@ -21,6 +22,7 @@ pub(crate) use flat::Flat;
 pub(crate) use heights::Heights;
 use level::Level;
 pub(crate) use report::inspect;
+use tile_ids::TileIds;
 use view::View;
 use watch::Watch;
 
@@ -34,6 +36,7 @@ pub(crate) struct Topdown {
     level: Level,
     view: View,
     player: Option<Player>,
+    tile_ids: TileIds,
     keys: String,
 }
 
@@ -46,7 +49,8 @@ impl Topdown {
         let player = enter(&mut level, &mut view, options)?;
         let walk = if player.is_some() { player::KEYS } else { "Arrows pan" };
         let keys = format!("{walk}   {}", view.keys());
-        Ok(Self { file: file.into(), options: options.clone(), watch, level, view, player, keys })
+        let (file, options, tile_ids) = (file.into(), options.clone(), TileIds::default());
+        Ok(Self { file, options, watch, level, view, player, tile_ids, keys })
     }
 
     /// Swaps the world under the player's feet, and leaves the view as it is.
@@ -55,7 +59,7 @@ impl Topdown {
             eprint!("{}", level.notes);
         }
         level.scene.set_time(self.level.scene.time())?;
-        self.view.set_extent(level.extent);
+        self.view.set_extent(level.map.size().as_vec2());
         self.player = match self.player.take() {
             Some(player) => player.move_to(&mut level.scene)?,
             None => enter(&mut level, &mut self.view, &self.options)?,
@@ -83,6 +87,7 @@ impl Demo for Topdown {
         if let Some(level) = self.watch.reload(dt, load) {
             self.replace(level)?;
         }
+        self.tile_ids.update(&self.level, &self.view.camera, input);
         let (scene, camera) = (&mut self.level.scene, &mut self.view.camera);
         match &mut self.player {
             Some(player) => player.update(scene, camera, input, dt)?,
@@ -98,6 +103,7 @@ impl Demo for Topdown {
 
     fn draw_hud(&self, frame: &mut Frame<'_>) {
         self.player.iter().for_each(|player| player.draw_hud(frame));
+        self.tile_ids.draw_hud(frame);
         self.watch.draw_hud(frame);
     }
 }

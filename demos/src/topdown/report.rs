@@ -3,7 +3,7 @@
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
-use trompe::import::{LayerKind, LayerPlan, Plan, Role, TiledMap};
+use trompe::import::{LayerKind, LayerPlan, Plan, Role, TiledMap, Verdict};
 
 use super::watch::Watch;
 use crate::{Options, Outcome};
@@ -50,10 +50,7 @@ fn summary(map: &TiledMap, file: &Path) -> String {
 
 /// The guesses and the warnings, and what to try if the map stays flat.
 pub(super) fn notes(map: &TiledMap, plan: &Plan, file: &Path) -> String {
-    let is_guessed = |layer: &&LayerPlan| {
-        let verdicts = layer.exceptions.iter().map(|(_, verdict)| verdict).chain([&layer.verdict]);
-        verdicts.into_iter().any(|verdict| verdict.reason.is_guess())
-    };
+    let is_guessed = |layer: &&LayerPlan| verdicts(layer).any(|verdict| verdict.reason.is_guess());
     let mut text: String =
         plan.layers.iter().filter(is_guessed).map(|layer| format!("{layer}\n")).collect();
     if !text.is_empty() {
@@ -64,9 +61,18 @@ pub(super) fn notes(map: &TiledMap, plan: &Plan, file: &Path) -> String {
     text + &advice(map, plan, file)
 }
 
+fn verdicts(layer: &LayerPlan) -> impl Iterator<Item = &Verdict> {
+    layer.exceptions.iter().map(|(_, verdict)| verdict).chain([&layer.verdict])
+}
+
 fn advice(map: &TiledMap, plan: &Plan, file: &Path) -> String {
+    let verdicts = plan.layers.iter().flat_map(verdicts);
+    let is_prop = |verdict: &Verdict| verdict.reason.is_guess() && verdict.height < Some(1.0);
+    let mut raised = verdicts.filter(|it| it.height.is_some() || it.role == Role::Upright);
     if plan.raises_anything() {
-        return String::new();
+        let hint = "Only low props are raised. If there are walls too, try --tiles A-B=1.5 with \
+                    their ids, which a click shows.\n";
+        return if raised.all(is_prop) { hint.into() } else { String::new() };
     }
     let is_drawn = |layer: &&LayerPlan| {
         layer.kind == LayerKind::Tiles && !matches!(layer.verdict.role, Role::Hidden | Role::Mask)
@@ -81,7 +87,7 @@ fn advice(map: &TiledMap, plan: &Plan, file: &Path) -> String {
         None => {
             let ids = map.tilesets().first().map_or(1..2, |tileset| tileset.ids());
             let last = ids.clone().take(4).next_back().unwrap_or(ids.start);
-            format!("--tiles {}-{last}=1.5, with the global ids of your walls", ids.start)
+            format!("--tiles {}-{last}=1.5, with the ids that a click on a wall shows", ids.start)
         }
     };
     format!("Nothing in {} is raised, so it looks flat. Try {option}\n", file.display())

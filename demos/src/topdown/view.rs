@@ -15,8 +15,10 @@ const PIXEL_ART: u32 = 32;
 const EYE_HEIGHT: f32 = 0.85;
 
 const ZOOM_PER_NOTCH: f32 = 1.25;
+/// How much the lens grows with each radian of tilt, or what is near would be seen from above.
+const LENS_PER_TILT: f32 = 1.6;
 /// In radians, and radians a second.
-const TILT: f32 = 0.7;
+const TILT: f32 = 0.8;
 const TILT_SPEED: f32 = 2.5;
 
 pub(super) struct View {
@@ -26,7 +28,7 @@ pub(super) struct View {
 }
 
 struct Rig {
-    /// The eye's distance times the pixels to a tile, which zooming keeps.
+    /// The eye's height times the pixels to a tile, which zooming keeps.
     focal_length: f32,
     tile_px: f32,
     /// What `tile_px` would be if it did not keep to whole multiples of `texels`.
@@ -41,7 +43,8 @@ struct Rig {
 impl View {
     pub fn new(level: &Level, options: &Options) -> Outcome<Self> {
         let size = options.size.unwrap_or([960, 720]);
-        let tile_px = options.tile_px.unwrap_or(crisp(TILE_PX, level.texels));
+        let texels = level.map.tile_size().max_element();
+        let tile_px = options.tile_px.unwrap_or(crisp(TILE_PX, texels));
         let height = (EYE_HEIGHT * size[1] as f32 / tile_px).clamp(8.0, 1e5);
         let (Start::At(start) | Start::Near(start)) = level.start;
         let camera = options.top_down(vec3(start.x, height, start.y), tile_px)?;
@@ -58,10 +61,10 @@ impl View {
             focal_length: camera.eye().y * tile_px,
             tile_px,
             wanted_px: tile_px,
-            texels: level.texels,
+            texels,
             tilt,
             wanted_tilt: tilt,
-            extent: options.eye.is_none().then_some(level.extent),
+            extent: options.eye.is_none().then_some(level.map.size().as_vec2()),
         };
         let camera = if tilt > 0.0 { rig.camera(camera.eye().with_y(0.0), size)? } else { camera };
         Ok(Self { camera, rig: Some(rig) })
@@ -94,11 +97,8 @@ impl View {
 
         if let Some(extent) = rig.extent {
             // A large map fills the picture, and a small one stays inside it.
-            let half = Vec2::from(input.size().map(|side| side as f32)) / (2.0 * rig.tile_px);
-            let (one_end, other_end) = (half, extent - half);
-            let kept = target.xz().clamp(one_end.min(other_end), one_end.max(other_end));
-            // Tilted, the edge of the map shows anyway, and the player should be near.
-            let kept = kept.lerp(target.xz(), (rig.tilt / TILT).min(1.0));
+            let [before, after] = rig.reach(input.size());
+            let kept = target.xz().clamp(before.min(extent - after), before.max(extent - after));
             target = vec3(kept.x, target.y, kept.y);
         }
         self.camera = rig.camera(target, input.size())?;
@@ -108,12 +108,25 @@ impl View {
 
 impl Rig {
     fn distance(&self) -> f32 {
-        self.focal_length / self.tile_px
+        self.focal_length * (1.0 + LENS_PER_TILT * self.tilt) / self.tile_px
+    }
+
+    /// How far from the middle of the picture a figure is sure to show: to the west and north, and
+    /// to the east and south.
+    fn reach(&self, size: [u32; 2]) -> [Vec2; 2] {
+        let half = Vec2::from(size.map(|side| side as f32)) / (2.0 * self.tile_px);
+        let (sin, cos) = self.tilt.sin_cos();
+        let spread = sin * half.y / self.distance();
+        let (north, south) =
+            (half.y / (cos - spread).max(0.5) - 2.0 * sin, half.y / (cos + spread));
+        // The bottom edge of the picture is the narrowest.
+        let side = half.x * cos / (cos + spread);
+        [vec2(side, north.max(0.0)), vec2(side, south)]
     }
 
     fn camera(&self, target: Vec3, size: [u32; 2]) -> Outcome<Camera> {
         Ok(if self.tilt > 0.0 {
-            let fov = 2.0 * (size[1] as f32 / 2.0 / self.focal_length).atan();
+            let fov = 2.0 * (size[1] as f32 / 2.0 / (self.distance() * self.tile_px)).atan();
             Camera::tilted(target, self.distance(), self.tilt, fov.clamp(0.01, 3.0))?
         } else {
             Camera::top_down(target.with_y(self.distance().clamp(0.001, 1e6)), self.tile_px)?
