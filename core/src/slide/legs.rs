@@ -12,6 +12,9 @@ use super::{Body, Contacts, Probe};
 /// So that a step of exactly the limit is climbed, whatever the rounding.
 const GRACE: f64 = 1e-4;
 
+/// How far a body feels about, and how fine its feelers are, as a share of its radius.
+const TOE: f64 = 1.0 / 256.0;
+
 /// What an upright body can walk on.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Legs {
@@ -55,29 +58,39 @@ impl Legs {
     ) -> Option<Footing> {
         let (start, mut climber_met) = (*body, *met);
         let steepest = (self.least_up.powi(-2) - 1.0).sqrt();
-        let drop = self.snap.max(stride.length() * steepest + start.shape.radius / 256.0);
+        let drop = self.snap.max(stride.length() * steepest + start.shape.radius * TOE);
 
         let blocked = self.stride(world, body, stride, from.up, met);
         let footing = self.settle(world, body, drop, stride, from.level);
-        if !blocked || self.step_height == 0.0 {
+        if !blocked {
             return footing;
         }
 
         // It may be a step: try going up, forward and down instead.
         let mut climber = start;
         climber.advance(world, DVec3::Y * (self.step_height + GRACE));
-        let drop = drop + (climber.center - start.center).y;
+        let descent = drop + (climber.center - start.center).y;
         self.stride(world, &mut climber, stride, DVec3::Y, &mut climber_met);
         let gains = |it: &Body| (it.center - body.center).dot(stride) > 1e-3 * stride.dot(stride);
-        if gains(&climber)
-            && let Some(higher) = self.settle(world, &mut climber, drop, stride, from.level)
+        if self.step_height > 0.0
+            && gains(&climber)
+            && let Some(higher) = self.settle(world, &mut climber, descent, stride, from.level)
             && higher.touch.point.y <= from.level + self.step_height + GRACE
             && gains(&climber)
         {
             (*body, *met) = (climber, climber_met);
             return Some(higher);
         }
-        footing
+        footing.or_else(|| {
+            // A steep slope has turned it off the ground. It would slide back and try again, for
+            // as long as it pushed, so it stays where it was.
+            let underneath = Probe::sweep(world, body, DVec3::NEG_Y * start.shape.radius * TOE);
+            underneath.filter(|(_, slope)| slope.normal.dot(stride) < 0.0)?;
+            let mut stayer = start;
+            let footing = self.settle(world, &mut stayer, drop, stride, from.level)?;
+            *body = stayer;
+            Some(footing)
+        })
     }
 
     /// Moves by the level vector `stride`, lifted into the plane whose normal is `up`. Gentle slopes
@@ -132,7 +145,7 @@ impl Legs {
                 return Some(footing);
             }
             // Only to find what else it is touching: going down a steep slope takes time.
-            drop = body.shape.radius / 256.0;
+            drop = body.shape.radius * TOE;
         }
         None
     }
@@ -153,7 +166,7 @@ impl Legs {
         level: f64,
     ) -> Option<Footing> {
         let Capsule { half_axis, radius } = body.shape;
-        let toe = radius / 256.0;
+        let toe = radius * TOE;
         let finds_floor = |over: DVec3, top: f64, bottom: f64| {
             let shape = Capsule { half_axis: DVec3::ZERO, radius: toe };
             let feeler = Body { center: over.with_y(top + 4.0 * toe), shape };
@@ -166,18 +179,47 @@ impl Legs {
         if point.y > highest {
             return None;
         }
-        let inward = -normal.with_y(0.0).normalize_or_zero() * radius;
+        let inward = -normal.with_y(0.0).normalize_or_zero();
         if heading.dot(normal) >= 0.0 {
             let reach = self.snap.max(self.step_height) + GRACE;
-            finds_floor(point - inward / 8.0, point.y, point.y - reach)
+            finds_floor(point - inward * radius / 8.0, point.y, point.y - reach)
                 .or_else(|| finds_floor(body.center, feet, feet - reach))?;
         }
         if finds_floor(point, point.y, point.y).is_some() {
             return Some(Footing { touch, up: DVec3::Y, level: point.y });
         }
-        // The riser leans, so the tread is further in.
-        let tread = |share: f64| finds_floor(point + inward * share, highest, point.y);
-        let (_, tread) = tread(0.5).or_else(|| tread(1.0))?;
-        (tread.point.y <= highest).then_some(Footing { touch, up: DVec3::Y, level })
+        // The riser leans, so the tread is further in. A glancing way up it is a longer one.
+        let way = if heading.dot(normal) < 0.0 { heading.normalize_or_zero() } else { inward };
+        let way = way * (radius + self.step_height) / way.dot(inward).max(0.25);
+        self.can_reach_tread(world, *body, way, [point.y, highest]).then_some(Footing {
+            touch,
+            up: DVec3::Y,
+            level,
+        })
+    }
+
+    /// Whether there is somewhere to stand between two heights, straight along the level vector
+    /// `way`. A body that set off up a slope without being sure would slide back, again and again.
+    fn can_reach_tread(
+        &self,
+        world: &World<'_>,
+        mut scout: Body,
+        way: DVec3,
+        [lowest, highest]: [f64; 2],
+    ) -> bool {
+        const HOPS: u32 = 8;
+        let rise = highest - (scout.center.y - scout.shape.half_axis.y - scout.shape.radius);
+        scout.advance(world, DVec3::Y * rise);
+        let is_tread = |(_, floor): (f64, Touch)| {
+            self.can_stand_on(floor.normal) && (lowest..=highest).contains(&floor.point.y)
+        };
+        for _ in 0..HOPS {
+            if scout.advance(world, way / f64::from(HOPS)).is_some() {
+                break;
+            } else if Probe::sweep(world, &scout, DVec3::NEG_Y * rise).is_some_and(is_tread) {
+                return true;
+            }
+        }
+        false
     }
 }

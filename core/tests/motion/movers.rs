@@ -175,6 +175,25 @@ fn it_slides_down_a_steep_slope_even_while_pushing_up_it() {
 }
 
 #[test]
+fn pushing_into_crags_never_makes_it_shake() -> Outcome {
+    let corner = |(i, j): (i32, i32)| {
+        let (x, z) = (i as f32 / 2.0 - 20.0, j as f32 / 2.0 - 20.0);
+        vec3(x, 1.5 * (x * 1.3).sin() * (z * 1.1).cos() + 0.4 * (x * 5.1 + z * 3.0).sin(), z)
+    };
+    let patch = |(i, j)| quad([(i, j), (i, j + 1), (i + 1, j + 1), (i + 1, j)].map(corner));
+    let crags = Bvh::new((0..6400).map(|index| (index % 80, index / 80)).flat_map(patch))?;
+    let mut dice = Dice(8);
+    for _ in 0..150 {
+        let (mut mover, push) = (person((dice.vector() * 9.0).with_y(3.0)), dice.vector() * 3.0);
+        walk(&mut mover, &crags, push, (3.0, 60), |_| ());
+        let (start, mut path) = (mover.position(), 0.0);
+        walk(&mut mover, &crags, push, (1.0, 60), |it| path += it.velocity().length() / 60.0);
+        assert!(path < 0.01 || mover.position().distance(start) > 0.15 * path, "at {start}");
+    }
+    Ok(())
+}
+
+#[test]
 fn it_can_walk_and_jump_in_a_steep_groove() {
     let groove = [plane(3.0, 0.0), plane(-3.0, 0.0)].concat();
     let mut mover = person(vec3(0.2, 3.0, 0.0));
