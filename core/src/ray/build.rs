@@ -12,6 +12,8 @@ use crate::error::count_in_range;
 use crate::geometry::Bounds;
 
 const LEAF_SIZE: usize = 4;
+/// The most triangles under a node whose children are all leaves.
+const TWIG_SIZE: usize = 4 * LEAF_SIZE;
 /// Splits are tried between this many slices.
 const BINS: usize = 16;
 
@@ -85,9 +87,9 @@ impl Builder<'_> {
             if must_be_even { child.items.len() as f32 } else { half_area(child.bounds) }
         };
         let mut children: [Group; 4] = std::array::from_fn(|_| group.clone());
-        let mut count = 1;
+        let (mut count, portion) = (1, portion(group.items.len()));
         while count < 4 {
-            let large = (0..count).filter(|&child| children[child].items.len() > LEAF_SIZE);
+            let large = (0..count).filter(|&child| children[child].items.len() > portion);
             let next =
                 large.max_by(|&a, &b| urgency(&children[a]).total_cmp(&urgency(&children[b])));
             let Some(next) = next else { break };
@@ -132,8 +134,8 @@ impl Builder<'_> {
 
         let (from, scale) = (spread.min[axis], (BINS as f32 - 0.01) / spread.size()[axis]);
         let bin_of = |item: &Item| usize::from(((item.place(axis) - from) * scale) as u8) % BINS;
-        // With no more items than bins, the middle is as good and is found sooner.
-        let is_even = must_be_even || items.len() <= BINS;
+        // Rays wait mostly for memory, so near the leaves full nodes matter more than tight ones.
+        let is_even = must_be_even || items.len() <= 4 * TWIG_SIZE;
         let cheapest = if is_even { None } else { cheapest_split(items, bin_of) };
         if let Some((first_bin, [low, high])) = cheapest {
             let middle = start + partition(items, |item| bin_of(item) < first_bin);
@@ -142,10 +144,15 @@ impl Builder<'_> {
                 Group { items: middle..end, bounds: high },
             ];
         }
-        let half = (items.len() / 2).next_multiple_of(LEAF_SIZE);
+        let half = (items.len() / 2).next_multiple_of(portion(items.len()));
         items.select_nth_unstable_by(half, |a, b| a.place(axis).total_cmp(&b.place(axis)));
         [self.group(start..start + half), self.group(start + half..end)]
     }
+}
+
+/// What to divide this many triangles into, so as to leave no lanes empty.
+fn portion(count: usize) -> usize {
+    if count > TWIG_SIZE { TWIG_SIZE } else { LEAF_SIZE }
 }
 
 /// The first bin of the upper side, and the boxes of both sides. `None` if nothing divides them.

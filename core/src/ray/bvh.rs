@@ -2,6 +2,7 @@
 //! a query is one SIMD test.
 
 use std::fmt;
+use std::hint::select_unpredictable;
 
 use glam::{Vec3, Vec4};
 
@@ -185,27 +186,24 @@ impl Bvh {
         if self.leaves.is_empty() {
             return;
         }
-        let (mut waiting, mut count) = ([(0.0, Link(0)); WAITING], 0);
+        let (mut waiting, mut count) = ([(0_u32, Link(0)); WAITING], 0);
         let mut link = self.root;
         loop {
             if link.lanes() == 0 {
                 let node = &self.nodes[link.index()];
                 let (mut met, times) = beam.meets_four(&node.boxes, limit);
                 if met != 0 {
-                    let times = times.to_array();
+                    // No time is negative, so their bits are in the same order. Only the nearest
+                    // is picked out: sorting the others costs more than it saves.
+                    let times = times.to_array().map(f32::to_bits);
                     let child = |lane: usize| (times[lane], node.children[lane]);
-                    let (mut nearest, base) = (child(take_lane(&mut met)), count);
+                    let mut nearest = child(take_lane(&mut met));
                     while met != 0 {
-                        let mut other = child(take_lane(&mut met));
-                        if other.0 < nearest.0 {
-                            std::mem::swap(&mut other, &mut nearest);
-                        }
-                        let mut slot = count;
-                        while slot > base && waiting[(slot - 1) % WAITING].0 < other.0 {
-                            waiting[slot % WAITING] = waiting[(slot - 1) % WAITING];
-                            slot -= 1;
-                        }
-                        (waiting[slot % WAITING], count) = (other, count + 1);
+                        let other = child(take_lane(&mut met));
+                        let is_nearer = other.0 < nearest.0;
+                        waiting[count % WAITING] = select_unpredictable(is_nearer, nearest, other);
+                        nearest = select_unpredictable(is_nearer, other, nearest);
+                        count += 1;
                     }
                     link = nearest.1;
                     continue;
@@ -217,7 +215,7 @@ impl Bvh {
                 let Some(top) = count.checked_sub(1) else { return };
                 count = top;
                 let (time, link) = waiting[top % WAITING];
-                if time <= limit {
+                if f32::from_bits(time) <= limit {
                     break link;
                 }
             };

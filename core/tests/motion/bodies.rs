@@ -179,7 +179,7 @@ fn a_body_in_a_closed_room_never_penetrates_or_escapes() -> Outcome {
 }
 
 #[test]
-#[ignore = "a million steps take a minute"]
+#[ignore = "a million steps take half a minute"]
 fn a_body_stays_in_its_room_for_a_million_steps() -> Outcome {
     rattle(1_000_000)
 }
