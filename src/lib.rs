@@ -45,3 +45,8 @@ pub use trompe_raster::{BorrowedRaster, Raster};
 #[cfg(feature = "sdl")]
 pub use trompe_sdl as sdl;
 pub use window::{Backend, Window, WindowOptions};
+
+/// The programs in the README and the manual compile.
+#[cfg(all(doctest, feature = "import"))]
+#[doc = concat!(include_str!("../README.md"), include_str!("../docs/scenes.md"))]
+struct Manual;

@@ -3,6 +3,7 @@
 //! To add a benchmark, write one file in `cases` and give it a line in [`cases::ALL`].
 
 mod cases;
+mod growth;
 mod llvmpipe;
 mod picture;
 mod race;
@@ -34,6 +35,9 @@ struct Arguments {
     /// Print one JSON object, with times in milliseconds, instead of a table
     #[arg(long)]
     json: bool,
+    /// Time ten times the usual sprites, lamps, triangles, models and pixels instead
+    #[arg(long, conflicts_with_all = ["names", "json"])]
+    growth: bool,
 }
 
 fn main() -> ExitCode {
@@ -42,14 +46,15 @@ fn main() -> ExitCode {
     unsafe {
         llvmpipe::choose_driver();
     }
-    run(&Arguments::parse()).unwrap_or_else(|error| {
+    let arguments = Arguments::parse();
+    if arguments.growth { run_growth() } else { run(&arguments) }.unwrap_or_else(|error| {
         eprintln!("error: {error}");
         ExitCode::FAILURE
     })
 }
 
 /// A case that fails is reported, and does not stop the others.
-fn run(Arguments { names, json }: &Arguments) -> Result<ExitCode> {
+fn run(Arguments { names, json, .. }: &Arguments) -> Result<ExitCode> {
     let mut out = io::stdout();
     let (mut results, mut status) = (Map::new(), ExitCode::SUCCESS);
     if !json {
@@ -79,4 +84,14 @@ fn run(Arguments { names, json }: &Arguments) -> Result<ExitCode> {
         writeln!(out, "{}", serde_json::Value::Object(results))?;
     }
     Ok(status)
+}
+
+fn run_growth() -> Result<ExitCode> {
+    let mut out = io::stdout();
+    writeln!(out, "of                 usual        ms  ms at 10x   growth")?;
+    for (name, usual, flight) in growth::ALL {
+        let race::Times { ours: tenfold, peer: once } = growth::run(usual, flight)?;
+        writeln!(out, "{name:<16}{usual:>8}{once:>10.2}{tenfold:>11.2}{:>9.2}", tenfold / once)?;
+    }
+    Ok(ExitCode::SUCCESS)
 }

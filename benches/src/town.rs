@@ -10,7 +10,7 @@ use crate::llvmpipe::{Atlas, Faces};
 
 /// The side of the town in the `frame-*` benchmarks, in cells.
 pub const SIDE: u32 = 256;
-const TILE_PX: f32 = 64.0;
+pub const TILE_PX: f32 = 64.0;
 pub const MAX_HEIGHT: u32 = 4;
 const EYE_HEIGHT: f32 = 12.0;
 /// Everything that the camera sees lies between these depths.

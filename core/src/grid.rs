@@ -171,20 +171,22 @@ impl dyn Grid + '_ {
         test: impl Fn(Bounds) -> bool,
         mut visit: impl FnMut(Block),
     ) {
-        // A block is halved at most once for each bit of each axis.
-        let mut pending = [self.root_near(place); 96];
-        let mut count = 1;
-        while count > 0 {
-            count -= 1;
-            let block = pending[count];
-            if !self.bounds(block).is_some_and(&test) {
-                continue;
-            }
+        self.search_in(self.root_near(place), level, &test, &mut visit);
+    }
+
+    fn search_in(
+        &self,
+        block: Block,
+        level: u32,
+        test: &impl Fn(Bounds) -> bool,
+        visit: &mut impl FnMut(Block),
+    ) {
+        if self.bounds(block).is_some_and(test) {
             match block.halves().filter(|_| block.level() > level) {
-                Some(halves) => {
-                    pending[count..count + 2].copy_from_slice(&halves.blocks);
-                    count += 2;
-                }
+                Some(halves) => halves
+                    .blocks
+                    .into_iter()
+                    .for_each(|half| self.search_in(half, level, test, visit)),
                 None => visit(block),
             }
         }

@@ -23,6 +23,7 @@ pub fn scene() -> Result<Scene, trompe::Error> {
     }
     let mut scene = Scene::from(world);
     scene.set_background(Color::hex(0x1d2530));
+    scene.add(Light::sun(vec3(1.0, -1.6, 0.6))?);
     Ok(scene)
 }
 

@@ -18,8 +18,8 @@ const SUN_STRENGTH: f32 = 0.35;
 const LAMP_RADIUS: f32 = 8.0;
 const LAMP_HEIGHT: f32 = 1.5;
 
-/// Trompe works lamplight out at vertices, and the peer at every pixel.
-const TOLERANCE: Tolerance = Tolerance { levels: 8, ..Tolerance::LLVMPIPE };
+/// The peer lights the corners of whole cells, which is its fastest and a little coarser than ours.
+const TOLERANCE: Tolerance = Tolerance { levels: 12, ..Tolerance::LLVMPIPE };
 
 /// Trompe's side, which other benchmarks vary.
 pub struct LitTown {

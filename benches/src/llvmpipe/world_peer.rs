@@ -10,40 +10,37 @@ use super::objects::Geometry;
 use super::{Atlas, Faces, Llvmpipe};
 use crate::{FRAME, Result};
 
+/// Light is worked out at vertices, as Trompe does it. At each pixel it would take longer.
 const VERTEX_SHADER: &str = "
     uniform mat4 to_clip;
     uniform vec3 ambient, sun;
+    uniform vec4 lamps[LAMPS + 1];
     layout(location = 0) in vec3 position;
     layout(location = 1) in vec2 uv;
     layout(location = 2) in vec3 normal;
     out vec2 at;
-    out vec3 point;
-    flat out vec3 facing, daylight;
+    out vec3 light;
     void main() {
         gl_Position = to_clip * vec4(position, 1);
-        at = uv; point = position; facing = normal;
-        daylight = ambient + max(0, dot(normal, sun));
+        at = uv;
+        light = ambient + max(0, dot(normal, sun));
+        for (int i = 0; i < LAMPS; i++) {
+            vec3 way = lamps[i].xyz - position;
+            float d2 = dot(way, way), h = max(0, dot(way, normal));
+            float falloff = max(0, 1 - d2 * (1 / lamps[i].w));
+            light += falloff * falloff * h * inversesqrt(h * h + (d2 + lamps[i].w / 16) / 9);
+        }
     }";
 
-/// Lamps are worked out at each pixel: at the corners of whole cells they would be 24 levels out.
 const PIXEL_SHADER: &str = "
     uniform sampler2D art;
-    uniform vec4 lamps[LAMPS + 1];
     in vec2 at;
-    in vec3 point;
-    flat in vec3 facing, daylight;
+    in vec3 light;
     out vec4 pixel;
     void main() {
         pixel = texture(art, at);
         if (CUTOUT && pixel.a < 0.5) discard;
-        float lamplight = 0;
-        for (int i = 0; i < LAMPS; i++) {
-            vec3 way = lamps[i].xyz - point;
-            float d2 = dot(way, way), h = max(0, dot(way, facing));
-            float falloff = max(0, 1 - d2 * (1 / lamps[i].w));
-            lamplight += falloff * falloff * h * inversesqrt(h * h + (d2 + lamps[i].w / 16) / 9);
-        }
-        if (LIT) pixel.rgb *= min(daylight + lamplight, 1);
+        if (LIT) pixel.rgb *= min(light, 1);
     }";
 
 /// Light that casts no shadow.
