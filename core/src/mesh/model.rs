@@ -62,8 +62,8 @@ impl Model {
         Self { shadow, ..self }
     }
 
-    /// Lets bodies and [lines of sight](crate::Scene::line_of_sight) through: a pickup, or the figure
-    /// of a [`Mover`](crate::slide::Mover), which would otherwise stand in its own way.
+    /// Lets bodies and [lines of sight](crate::Scene::line_of_sight) through: a pickup, or the
+    /// figure of a [`Mover`](crate::slide::Mover), which would otherwise stand in its own way.
     #[must_use]
     pub fn passable(self) -> Self {
         Self { solid: false, ..self }

@@ -50,7 +50,8 @@ impl Ball {
         Ok(Self { body: Body::sphere(center, radius)?, pull, ground: None })
     }
 
-    /// Makes it slide at `slide` times the sine of the slope, and fall at `fall`, in units a second.
+    /// Makes it slide at `slide` times the sine of the slope, and fall at `fall`, in units a
+    /// second.
     ///
     /// # Errors
     /// A speed is negative, NaN or past a million.

@@ -118,7 +118,8 @@ impl Body {
         1e-5 * self.shape.radius.min(1.0) + 1e-14 * self.center.abs().max_element()
     }
 
-    /// Moves in a straight line until something is in the way. Gives the share made, and that thing.
+    /// Moves in a straight line until something is in the way. Gives the share made, and that
+    /// thing.
     pub(super) fn advance(&mut self, world: &World<'_>, motion: DVec3) -> Option<(f64, Touch)> {
         let stop = if motion == DVec3::ZERO { None } else { Probe::sweep(world, self, motion) };
         self.center += motion * stop.map_or(1.0, |(share, _)| share);

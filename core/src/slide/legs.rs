@@ -93,8 +93,8 @@ impl Legs {
         })
     }
 
-    /// Moves by the level vector `stride`, lifted into the plane whose normal is `up`. Gentle slopes
-    /// lift it further and never turn it. Says whether anything else was in the way.
+    /// Moves by the level vector `stride`, lifted into the plane whose normal is `up`. Gentle
+    /// slopes lift it further and never turn it. Says whether anything else was in the way.
     pub fn stride(
         &self,
         world: &World<'_>,

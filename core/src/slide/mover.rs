@@ -127,7 +127,8 @@ impl Mover {
         self.feet().as_vec3()
     }
 
-    /// Puts its feet somewhere else, at rest. The next step snaps it to the ground, if that is near.
+    /// Puts its feet somewhere else, at rest. The next step snaps it to the ground, if that is
+    /// near.
     ///
     /// # Errors
     /// A coordinate is NaN or past a million.
@@ -287,7 +288,8 @@ impl Mover {
         self.drift = (self.body.center - start) / f64::from(dt);
     }
 
-    /// Follows the parabola for a time, sliding on what is steep, and gives the footing it lands on.
+    /// Follows the parabola for a time, sliding on what is steep, and gives the footing it lands
+    /// on.
     fn fall(&mut self, world: &World<'_>, time: f64) -> Option<Footing> {
         let fastest = self.drift.y.min(-self.max_fall_speed);
         let later = self.drift.with_y((self.drift.y - self.gravity * time).max(fastest));

@@ -12,8 +12,8 @@ const MAX_DIG: f64 = 4096.0;
 
 /// The planes that squeeze a body, which it overlaps and cannot leave.
 ///
-/// Such a body feels every joint in them as an edge. Taking all that lies in one plane for the plane
-/// itself lets it slide free.
+/// Such a body feels every joint in them as an edge. Taking all that lies in one plane for the
+/// plane itself lets it slide free.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Jaws {
     /// Each normal, and the distance along it from the origin.

@@ -179,23 +179,46 @@ proptest! {
         let mut world = TileWorld::new(size[0], size[1])?;
         for (column, row, top, kind) in edits {
             let ramp = Slab::ground(top, WHITE).with_slope(vec2(0.7, -0.2));
-            let slabs = [None, Some(Slab::ground(top, WHITE)), Some(ramp), Some(Slab::new(top, top + 1.0, WHITE))];
-            let (cell, stack) = (uvec2(column * 3 % size[0], row % size[1]), Stack::new(slabs[kind as usize].clone())?);
+            let slabs = [
+                None,
+                Some(Slab::ground(top, WHITE)),
+                Some(ramp),
+                Some(Slab::new(top, top + 1.0, WHITE)),
+            ];
+            let (cell, stack) = (
+                uvec2(column * 3 % size[0], row % size[1]),
+                Stack::new(slabs[kind as usize].clone())?,
+            );
             world.set(cell.x, cell.y, &stack)?;
             prop_assert_eq!(world.get(cell.x, cell.y), Some(&stack));
         }
-        let cells: Vec<UVec3> = blocks(world.root()).into_iter().filter(|it| it.level() == 0).map(|it| it.min).collect();
+        let cells: Vec<UVec3> = blocks(world.root())
+            .into_iter()
+            .filter(|it| it.level() == 0)
+            .map(|it| it.min)
+            .collect();
         prop_assert_eq!(cells.len() as u32, size[0] * size[1]);
         for block in blocks(world.root()) {
-            let inside = cells.iter().filter(|cell| cell.cmpge(block.min).all() && cell.cmplt(block.max).all());
+            let inside = cells
+                .iter()
+                .filter(|cell| cell.cmpge(block.min).all() && cell.cmplt(block.max).all());
             for cell in inside {
                 for corner in faces(&world, cell.x, cell.z).into_iter().flat_map(|face| face.1) {
-                    let (point, bounds) = (corner.position + vec3a(cell.x as f32, 0.0, cell.z as f32), world.bounds(block));
-                    prop_assert!(bounds.is_some_and(|it| point.clamp(it.min, it.max).abs_diff_eq(point, 1e-5)));
+                    let (point, bounds) = (
+                        corner.position + vec3a(cell.x as f32, 0.0, cell.z as f32),
+                        world.bounds(block),
+                    );
+                    prop_assert!(
+                        bounds
+                            .is_some_and(|it| point.clamp(it.min, it.max).abs_diff_eq(point, 1e-5))
+                    );
                 }
             }
         }
         let tops = cells.iter().map(|cell| world.stack_at(uvec2(cell.x, cell.z)).height_range()[1]);
-        prop_assert_eq!(world.bounds(world.root()).map(|it| it.max.y), tops.reduce(f32::max).filter(|top| top.is_finite()));
+        prop_assert_eq!(
+            world.bounds(world.root()).map(|it| it.max.y),
+            tops.reduce(f32::max).filter(|top| top.is_finite())
+        );
     }
 }

@@ -209,7 +209,11 @@ proptest! {
                 let center = start + motion * share as f32;
                 let on_axis = contact.point + contact.normal * radius;
                 let axis = [center - half, center + half, center + half];
-                prop_assert!(oracle::point_distance(on_axis.as_dvec3(), axis).min(on_axis.distance(center).into()) < 1e-3);
+                prop_assert!(
+                    oracle::point_distance(on_axis.as_dvec3(), axis)
+                        .min(on_axis.distance(center).into())
+                        < 1e-3
+                );
             }
         }
     }

@@ -141,7 +141,8 @@ proptest! {
         let mut dice = Dice(seed);
         for _ in 0..50 {
             let [a, b, c] = triangle;
-            let ray = Ray::new(origin, a + (b - a) * dice.vector().x + (c - a) * dice.unit() - origin)?;
+            let ray =
+                Ray::new(origin, a + (b - a) * dice.vector().x + (c - a) * dice.unit() - origin)?;
             let exact = oracle::solve_ray(origin, ray.direction(), triangle).as_vec3();
             let inset = exact.y.min(exact.z).min(1.0 - exact.y - exact.z);
             match ray.hit_triangle(triangle) {
@@ -173,7 +174,8 @@ proptest! {
     #[test]
     fn no_ray_leaves_a_closed_mesh(exponent in -12..12, shift in point(300.0), seed: u64) {
         let (mut dice, scale) = (Dice(seed), 10_f32.powi(exponent));
-        let turn = if seed % 2 == 0 { Quat::IDENTITY } else { Quat::from_scaled_axis(dice.vector()) };
+        let turn =
+            if seed % 2 == 0 { Quat::IDENTITY } else { Quat::from_scaled_axis(dice.vector()) };
         let shell = moved(&potato(&mut dice, 12, 8), |corner| (turn * corner + shift) * scale);
         let tree = Bvh::new(shell.clone())?;
         for (index, &[a, b, _]) in shell.iter().enumerate() {

@@ -190,11 +190,15 @@ proptest! {
     fn rays_and_sweeps_agree_with_brute_force(columns in 1_u32..20, rows in 1_u32..20, seed: u64) {
         let mut dice = Dice(seed);
         let (world, list) = boxes(&mut dice, columns, rows)?;
-        let deep = |&[min, max]: &[Vec3; 2]| cuboid(if min.y == 0.0 { min.with_y(-99.0) } else { min }, max);
-        let (triangles, scene) = (list.iter().flat_map(deep).collect::<Vec<_>>(), Scene::from(world));
+        let deep = |&[min, max]: &[Vec3; 2]| {
+            cuboid(if min.y == 0.0 { min.with_y(-99.0) } else { min }, max)
+        };
+        let (triangles, scene) =
+            (list.iter().flat_map(deep).collect::<Vec<_>>(), Scene::from(world));
         let size = vec3(columns as f32, 6.0, rows as f32);
         for round in 0..300 {
-            let origin = (dice.vector() * 0.7 + 0.5) * size * vec3(1.0, 0.0, 1.0) + Vec3::Y * dice.unit() * 7.0;
+            let origin = (dice.vector() * 0.7 + 0.5) * size * vec3(1.0, 0.0, 1.0)
+                + Vec3::Y * dice.unit() * 7.0;
             let ray = Ray::new(origin, dice.vector() * vec3((round % 4) as f32, 0.6, 1.0))?;
             let distances = list.iter().filter_map(|&[min, max]| ray.hit_box(min, max));
             let expected = distances.min_by(f32::total_cmp);
@@ -204,7 +208,8 @@ proptest! {
                 prop_assert!((found.unwrap_or(-1.0) - expected.unwrap_or(-1.0)).abs() < 1e-4);
             }
 
-            let body = Body::capsule(origin.with_y(7.0), origin.with_y(7.0) + dice.vector().abs(), 0.4)?;
+            let body =
+                Body::capsule(origin.with_y(7.0), origin.with_y(7.0) + dice.vector().abs(), 0.4)?;
             let motion = dice.vector() * 9.0;
             let [plain, quick] = [body.sweep(&triangles, motion)?, body.sweep(&scene, motion)?];
             let [plain, quick] = [plain, quick].map(|stop| stop.map_or(1.0, |it| it.0));
@@ -217,9 +222,11 @@ proptest! {
         let mut dice = Dice(seed);
         let scene = Scene::from(jumble(&mut dice, 9, 7)?);
         for round in 0..1500 {
-            let inside = |dice: &mut Dice| dice.vector() * vec3(3.4, 0.0, 2.4) + vec3(4.5, 0.0, 3.5);
+            let inside =
+                |dice: &mut Dice| dice.vector() * vec3(3.4, 0.0, 2.4) + vec3(4.5, 0.0, 3.5);
             let (eye, aim) = (inside(&mut dice).with_y(3.0 + dice.unit()), inside(&mut dice));
-            let joint = [aim.round(), aim.with_x(aim.x.round()), aim.with_z(aim.z.round())][round % 3];
+            let joint =
+                [aim.round(), aim.with_x(aim.x.round()), aim.with_z(aim.z.round())][round % 3];
             let joint = joint.with_y(scene.ground_height(joint.with_y(2.0)).unwrap_or(0.0));
             let ray = Ray::new(eye, joint - eye)?;
             let clear = scene.cast(&ray).map_or(99.0, |hit| hit.distance);
@@ -233,13 +240,16 @@ proptest! {
     #[test]
     fn a_mover_never_falls_through_or_sticks(seed: u64) {
         let mut dice = Dice(seed);
-        let (scene, mut mover) = (Scene::from(jumble(&mut dice, 9, 7)?), person(vec3(4.5, 4.0, 3.5)));
+        let (scene, mut mover) =
+            (Scene::from(jumble(&mut dice, 9, 7)?), person(vec3(4.5, 4.0, 3.5)));
         let mut travelled = 0.0;
         for _ in 0..60 {
             mover.jump(dice.vector().x * 6.0);
             walk(&mut mover, &scene, dice.vector() * 6.0, (0.5, 30), |mover| {
                 let feet = mover.position();
-                assert!(scene.ground_height(feet).is_some() && !scene.contains(feet + Vec3::Y * 0.01));
+                assert!(
+                    scene.ground_height(feet).is_some() && !scene.contains(feet + Vec3::Y * 0.01)
+                );
                 assert!(feet.x > 1.29 && feet.x < 7.71 && feet.z > 1.29 && feet.z < 5.71);
                 travelled += mover.velocity().with_y(0.0).length() / 30.0;
             });

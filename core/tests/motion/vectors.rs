@@ -32,7 +32,9 @@ proptest! {
     fn a_slide_lies_in_its_planes_and_never_lengthens(
         motion in point(9.0), a in point(2.0), b in point(2.0),
     ) {
-        for (slide, planes) in [(along_plane(motion, a), [a, a]), (along_crease(motion, a, b), [a, b])] {
+        for (slide, planes) in
+            [(along_plane(motion, a), [a, a]), (along_crease(motion, a, b), [a, b])]
+        {
             prop_assert!(planes.iter().all(|normal| normal.dot(slide).abs() < 1e-5));
             prop_assert!(slide.length() <= motion.length() + 1e-6);
             prop_assert!((motion - slide).dot(slide).abs() < 1e-4);
