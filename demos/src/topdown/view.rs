@@ -21,6 +21,9 @@ const LENS_PER_TILT: f32 = 1.6;
 const TILT: f32 = 0.8;
 const TILT_SPEED: f32 = 2.5;
 
+/// The tiles kept in view behind a figure at the far edge, since it stands up from the ground.
+const HEADROOM: f32 = 4.5;
+
 pub(super) struct View {
     pub camera: Camera,
     /// None for a camera that `--look` or `--fov` has set up, which is left alone.
@@ -118,7 +121,7 @@ impl Rig {
         let (sin, cos) = self.tilt.sin_cos();
         let spread = sin * half.y / self.distance();
         let (north, south) =
-            (half.y / (cos - spread).max(0.5) - 2.0 * sin, half.y / (cos + spread));
+            (half.y / (cos - spread).max(0.5) - HEADROOM * sin, half.y / (cos + spread));
         // The bottom edge of the picture is the narrowest.
         let side = half.x * cos / (cos + spread);
         [vec2(side, north.max(0.0)), vec2(side, south)]
