@@ -28,6 +28,7 @@ mod raster;
 mod shade;
 mod simd;
 mod source;
+mod strip;
 mod texture;
 mod tile;
 mod worker;

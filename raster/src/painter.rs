@@ -8,12 +8,13 @@ use std::{array, mem, thread};
 use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
-use trompe_core::Error;
-use trompe_core::canvas::{DrawList, Filter};
+use trompe_core::canvas::{Batch, DrawList, Filter, TextureId};
+use trompe_core::{Camera, Error, Scene, Stats};
 
 use crate::Raster;
 use crate::binning::Bins;
 use crate::source::Source;
+use crate::strip::{MAX_STRIPS, Strip, texture_of_strip};
 use crate::texture::Textures;
 use crate::tile::{Grid, SIDE};
 use crate::worker::{Band, Frame, Worker};
@@ -33,6 +34,8 @@ pub(crate) struct Painter {
     crew: Option<Crew>,
     /// Empty between frames, and kept for its memory.
     sources: Vec<Source<'static>>,
+    /// One for each thread that lists a scene.
+    strips: Vec<Strip>,
 }
 
 struct Crew {
@@ -44,7 +47,7 @@ struct Crew {
 impl Painter {
     pub fn new() -> Self {
         let (textures, level) = (Textures::default(), Level::new());
-        Self { textures, level, threads: 0, crew: None, sources: Vec::new() }
+        Self { textures, level, threads: 0, crew: None, sources: Vec::new(), strips: Vec::new() }
     }
 
     pub fn set_threads(&mut self, threads: usize) {
@@ -57,18 +60,64 @@ impl Painter {
         &mut self,
         list: &DrawList,
         pixels: &mut [u32],
+        size: [u32; 2],
+    ) -> Result<(), Error> {
+        let batches = || list.batches().map(|batch| (batch, batch.brush.texture));
+        self.paint_batches(list.clear_color(), batches, pixels, size)
+    }
+
+    pub fn draw(
+        &mut self,
+        scene: &Scene,
+        camera: &Camera,
+        pixels: &mut [u32],
+        size: [u32; 2],
+    ) -> Result<Stats, Error> {
+        let Crew { pool, workers, .. } = self.crew.get_or_insert_with(|| Crew::new(self.threads));
+        let (mut strips, count) = (mem::take(&mut self.strips), workers.len().min(MAX_STRIPS));
+        strips.resize_with(count, Strip::new);
+        let textures = Mutex::new(&mut self.textures);
+        let record =
+            |index, strip: &mut Strip| strip.record([index, count], size, &textures, scene, camera);
+        match pool {
+            Some(pool) => pool.install(|| for_each(true, &mut strips, record)),
+            None => for_each(false, &mut strips, record),
+        }
+
+        let batches = || {
+            let lists = strips.iter().map(|strip| &strip.list).enumerate();
+            lists.flat_map(|(index, list)| {
+                list.batches()
+                    .map(move |batch| (batch, texture_of_strip(index, batch.brush.texture)))
+            })
+        };
+        // Only a strip that is the whole picture clears it.
+        let clear = strips.iter().find_map(|strip| strip.list.clear_color());
+        let stats: Result<Stats, Error> = strips.iter().map(|strip| strip.outcome.clone()).sum();
+        let outcome = stats
+            .and_then(|stats| self.paint_batches(clear, batches, pixels, size).map(|()| stats));
+        self.strips = strips;
+        outcome
+    }
+
+    /// Each batch comes with the name that its texture has here.
+    fn paint_batches<'a, I: Iterator<Item = (Batch<'a>, TextureId)>>(
+        &mut self,
+        clear: Option<[u8; 3]>,
+        batches: impl Fn() -> I,
+        pixels: &mut [u32],
         [width, height]: [u32; 2],
     ) -> Result<(), Error> {
-        for batch in list.batches().filter(|batch| batch.brush.filter == Filter::Bilinear) {
-            self.textures.prepare_filtering(batch.brush.texture);
+        for (_, texture) in batches().filter(|(batch, _)| batch.brush.filter == Filter::Bilinear) {
+            self.textures.prepare_filtering(texture);
         }
         let mut sources = recycle(mem::take(&mut self.sources));
-        for batch in list.batches() {
-            sources.push(Source { batch, texture: self.textures.get(batch.brush.texture)? });
+        for (batch, texture) in batches() {
+            sources.push(Source { batch, texture: self.textures.get(texture)? });
         }
         if !pixels.is_empty() {
             let crew = self.crew.get_or_insert_with(|| Crew::new(self.threads));
-            crew.paint(self.level, list, &sources, Grid { width, height }, pixels);
+            crew.paint(self.level, clear, &sources, Grid { width, height }, pixels);
         }
         self.sources = recycle(sources);
         Ok(())
@@ -90,15 +139,16 @@ impl Crew {
     fn paint(
         &mut self,
         level: Level,
-        list: &DrawList,
+        clear: Option<[u8; 3]>,
         sources: &[Source<'_>],
         grid: Grid,
         pixels: &mut [u32],
     ) {
         let Self { pool, bins, workers } = self;
         let parallel = pool.is_some();
-        let clear = list.clear_color().map(|[r, g, b]| u32::from_be_bytes([0, r, g, b]));
-        let share = list.triangle_count().div_ceil(bins.len());
+        let clear = clear.map(|[r, g, b]| u32::from_be_bytes([0, r, g, b]));
+        let triangles: usize = sources.iter().map(|source| source.batch.triangles.len()).sum();
+        let share = triangles.div_ceil(bins.len());
         let mut bands = pixels.chunks_mut((grid.width * SIDE) as usize);
         let bands: [Band<'_>; (Raster::MAX_SIDE / SIDE) as usize] =
             array::from_fn(|_| Mutex::new(bands.next().unwrap_or_default()));
@@ -150,7 +200,7 @@ fn recycle<'a>(sources: Vec<Source<'_>>) -> Vec<Source<'a>> {
 #[cfg(all(test, target_arch = "x86_64"))]
 mod tests {
     use fearless_simd::Simd;
-    use trompe_core::canvas::{Blend, Brush, Rect, TextureId, Upload, Vertex};
+    use trompe_core::canvas::{Blend, Brush, Rect, Upload, Vertex};
     use trompe_core::{Color, Image};
 
     use super::*;

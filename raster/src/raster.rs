@@ -3,11 +3,11 @@
 use std::fmt;
 
 use trompe_core::canvas::{Canvas, Capabilities, DrawList, TextureId, Upload};
-use trompe_core::{Error, Image};
+use trompe_core::{Camera, Error, Image, Scene, Stats};
 
 use crate::painter::Painter;
 use crate::pixels::Pixels;
-use crate::texture::MAX_TEXTURE_SIDE;
+use crate::texture::CAPABILITIES;
 
 /// A [`Canvas`] in memory, with perspective and fog. It starts black.
 ///
@@ -63,6 +63,31 @@ impl Raster {
     /// everything happens on the calling thread, as it does where threads cannot be started.
     pub fn set_threads(&mut self, threads: usize) {
         self.painter.set_threads(threads);
+    }
+
+    /// Draws one view of a scene, with ordering and light shared among the threads too.
+    ///
+    /// [`Renderer::draw`](trompe_core::Renderer::draw) does those on the calling thread. Here up to
+    /// four threads each have a renderer of the raster's own and a strip of the picture, so a pixel
+    /// on an edge may round differently with the number of threads. Paint a HUD over it with
+    /// [`Renderer::compose`](trompe_core::Renderer::compose).
+    ///
+    /// ```
+    /// use trompe_core::{Camera, Color, Scene, glam::Vec3};
+    /// use trompe_raster::Raster;
+    ///
+    /// let mut scene = Scene::new();
+    /// scene.set_background(Color::hex(0x336699));
+    /// let mut raster = Raster::new(320, 240)?;
+    /// raster.draw(&scene, &Camera::top_down(Vec3::Y, 32.0)?)?;
+    /// assert!(raster.pixels().iter().all(|&pixel| pixel == 0x0033_6699));
+    /// # Ok::<(), trompe_core::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// A texture is refused.
+    pub fn draw(&mut self, scene: &Scene, camera: &Camera) -> Result<Stats, Error> {
+        self.painter.draw(scene, camera, &mut self.pixels, self.size)
     }
 
     /// The rows of pixels as `0x00RRGGBB`, top first, with no gaps.
@@ -134,7 +159,7 @@ macro_rules! impl_canvas {
             }
 
             fn capabilities(&self) -> Capabilities {
-                Capabilities::new(MAX_TEXTURE_SIDE).with_perspective().with_fog()
+                CAPABILITIES
             }
 
             fn stamp(&self, texture: TextureId) -> Option<u64> {

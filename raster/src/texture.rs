@@ -3,9 +3,12 @@
 use std::collections::HashMap;
 
 use trompe_core::Error;
-use trompe_core::canvas::{Filter, Rect, TextureId, Upload};
+use trompe_core::canvas::{Capabilities, Filter, Rect, TextureId, Upload};
 
-pub(crate) const MAX_TEXTURE_SIDE: u32 = 4096;
+const MAX_TEXTURE_SIDE: u32 = 4096;
+
+pub(crate) const CAPABILITIES: Capabilities =
+    Capabilities::new(MAX_TEXTURE_SIDE).with_perspective().with_fog();
 
 #[derive(Clone, Copy)]
 pub(crate) struct Layout {

@@ -6,7 +6,8 @@ use trompe::{
     Camera, Color, Frame, Image, Material, Raster, Renderer, Scene, Sprite, Stack, TileWorld,
 };
 
-use crate::tracer::{Affine, Lens, Polygon, draw};
+use crate::random::Town;
+use crate::tracer::{Affine, Dice, Leeway, Lens, Polygon, assert_exact, draw};
 use crate::twin::{BLUE, GREEN, RED, SIZE, Twin, count};
 
 /// A floor from depth 1 to 3 under a level eye with a focal length of 300 pixels.
@@ -148,6 +149,21 @@ fn flat_shapes_cover_their_area_and_nonsense_covers_none() {
         [3 * SIZE[0] as usize, 60, 0]
     );
     assert!(count(&picture, BLUE).abs_diff(2827) < 15);
+}
+
+#[test]
+fn a_picture_listed_in_strips_is_exact_on_any_number_of_threads() {
+    let mut raster = Raster::new(300, 150).unwrap();
+    for (seed, threads) in [(1, 2), (2, 5), (3, 1), (4, 3)] {
+        let dice = &mut Dice(seed);
+        let mut town = Town::new(dice, (0, 0));
+        town.add_things(dice, true);
+        town.add_sun(dice);
+        town.twin.world.mirror = Some((0.0, 0.4));
+        raster.set_threads(threads);
+        raster.draw(&town.twin.dressed(), &town.lens.camera()).unwrap();
+        assert_exact(&raster.to_image().unwrap(), &town.twin.world, town.lens, Leeway::Perspective);
+    }
 }
 
 fn compose(build: impl FnOnce(&mut Frame<'_>)) -> Image {

@@ -71,7 +71,7 @@ pub struct Batch<'a> {
 }
 
 /// What a [`Canvas`](super::Canvas) paints: an optional clear, then batches of triangles.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub struct DrawList {
     clear_color: Option<[u8; 3]>,
     vertices: Vec<Vertex>,
@@ -180,5 +180,22 @@ impl DrawList {
     /// The number of triangles in all batches.
     pub fn triangle_count(&self) -> usize {
         self.triangles.len()
+    }
+}
+
+impl Clone for DrawList {
+    fn clone(&self) -> Self {
+        let mut copy = Self::new();
+        copy.clone_from(self);
+        copy
+    }
+
+    /// Uses the memory that it has, for a canvas that keeps each frame's list.
+    fn clone_from(&mut self, source: &Self) {
+        self.clear_color = source.clear_color;
+        self.vertices.clone_from(&source.vertices);
+        self.triangles.clone_from(&source.triangles);
+        self.opaque.clone_from(&source.opaque);
+        self.starts.clone_from(&source.starts);
     }
 }

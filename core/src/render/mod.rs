@@ -56,6 +56,17 @@ pub struct Stats {
     pub faces_lit: usize,
 }
 
+/// What several frames, or several parts of one, took together.
+impl std::iter::Sum for Stats {
+    fn sum<I: Iterator<Item = Self>>(all: I) -> Self {
+        all.fold(Self::default(), |sum, one| Self {
+            triangles: sum.triangles + one.triangles,
+            batches: sum.batches + one.batches,
+            faces_lit: sum.faces_lit + one.faces_lit,
+        })
+    }
+}
+
 impl Renderer {
     /// A renderer with empty caches.
     pub fn new() -> Self {

@@ -60,7 +60,7 @@ fn a_smooth_model_is_cut_little_even_far_from_the_origin() {
 fn slivers_and_nearly_coplanar_sheets_neither_multiply_nor_overflow_the_stack() {
     let sheet = |index: u32| {
         let tilt = |salt: u32| ((index * salt) % 7) as f32 * 1e-7;
-        let width = if index % 2 == 0 { 1.0 } else { 1e-5 };
+        let width = if index.is_multiple_of(2) { 1.0 } else { 1e-5 };
         [vec3(0.0, tilt(3), 0.0), vec3(0.0, tilt(5), width), vec3(1.0, tilt(11), 0.0)]
     };
     let stacked = |index: u32| sheet(0).map(|corner| corner + Vec3::Y * index as f32 * 0.01);
@@ -97,7 +97,7 @@ proptest! {
         prop_assert_eq!(cells.len() as u32, columns * rows);
         for (turn, &(column, row)) in cells.iter().enumerate() {
             prop_assert_eq!(turn_of((column, row)), Some(turn));
-            let inside = dvec3(f64::from(column) + 0.318, 0.0, f64::from(row) + 0.577);
+            let inside = dvec3(f64::from(column) + 0.331, 0.0, f64::from(row) + 0.577);
             let toward = if parallel { eye.as_dvec3() } else { eye.as_dvec3() - inside };
             let passed = (0..100).map(|step| (inside + toward * f64::from(step) / 100.0).floor().as_ivec3().as_uvec3());
             prop_assert!(passed.filter_map(|cell| turn_of((cell.x, cell.z))).all(|later| later >= turn));
