@@ -18,6 +18,7 @@ mod options;
 mod player;
 mod slide;
 mod stage;
+mod terrain;
 mod timings;
 mod topdown;
 mod trace;
@@ -50,6 +51,7 @@ pub fn open(options: &Options) -> Outcome<Box<dyn Demo>> {
             None => Box::new(classic::Classic::new(options)?),
         },
         SceneName::Inspect => return Err("inspect prints, and has no picture".into()),
+        SceneName::Terrain => Box::new(terrain::Flight::new(options)?),
         SceneName::Corridor => Box::new(corridor::Stream::new(options)?),
         SceneName::Slide => {
             let mesh = options.file.as_ref().map(trompe::import::obj).transpose()?;

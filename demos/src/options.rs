@@ -91,6 +91,8 @@ pub(crate) enum SceneName {
     Topdown,
     /// Strips of panels that stream toward you
     Corridor,
+    /// A flight over an endless overworld, a chip CSV, a Tiled map or a greyscale PNG
+    Terrain,
     /// A world of cubes to walk, fly and build in, or a .vox file
     Blocks,
     /// A sphere on a plane that tilts, or on an OBJ model
@@ -108,8 +110,8 @@ impl Options {
     pub(crate) fn check(&self) -> Outcome {
         use SceneName::*;
         let limited: &[(&str, bool, &[SceneName])] = &[
-            ("a file", self.file.is_some(), &[Topdown, Blocks, Slide, Model, Inspect, Trace]),
-            ("light", self.lights.any(), &[Topdown, Blocks, Slide, Model]),
+            ("a file", self.file.is_some(), &[Topdown, Terrain, Blocks, Slide, Model, Inspect, Trace]),
+            ("light", self.lights.any(), &[Topdown, Terrain, Blocks, Slide, Model]),
             ("--hills", self.hills, &[Blocks]),
             ("--classic", self.classic, &[Topdown]),
             ("--layer, --tiles, --rules or --no-guess", self.heights.any(), &[Topdown, Inspect]),

@@ -44,6 +44,16 @@ fn read(file: &mut dyn Read) -> Result<Image, Fault> {
 }
 
 pub(crate) fn decode(bytes: &[u8]) -> Result<Image, Fault> {
+    let check = |width, height| limits::IMAGE_PIXELS.check(width * height);
+    let pixels = decode_checked(bytes, check)?.into_rgba8();
+    Ok(Image::new(pixels.width(), pixels.height(), pixels.into_raw())?)
+}
+
+/// The pixels at the file's own depth, once `check` has passed its width and height.
+pub(crate) fn decode_checked(
+    bytes: &[u8],
+    check: impl FnOnce(u64, u64) -> Result<(), Fault>,
+) -> Result<DynamicImage, Fault> {
     let fault = |error| match error {
         ImageError::Unsupported(_) => Fault::Unsupported(format!(
             "not a PNG, JPEG, GIF or BMP image that can be read: {error}"
@@ -60,9 +70,8 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Image, Fault> {
     }
     let decoder = reader.into_decoder().map_err(fault)?;
     let (width, height) = decoder.dimensions();
-    limits::IMAGE_PIXELS.check(u64::from(width) * u64::from(height))?;
-    let pixels = DynamicImage::from_decoder(decoder).map_err(fault)?.into_rgba8();
-    Ok(Image::new(width, height, pixels.into_raw())?)
+    check(width.into(), height.into())?;
+    DynamicImage::from_decoder(decoder).map_err(fault)
 }
 
 /// The images that one map or model refers to, each read once.

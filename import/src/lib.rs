@@ -10,6 +10,7 @@ mod limits;
 mod loader;
 mod obj;
 mod paths;
+mod terrain;
 mod tiled;
 mod vox;
 
@@ -17,6 +18,7 @@ pub use error::Error;
 pub use images::{image, image_from_bytes};
 pub use loader::Loader;
 pub use obj::obj;
+pub use terrain::terrain;
 pub use tiled::{
     Direction, LayerKind, LayerPlan, Object, Plan, Properties, Reason, Role, Rule, Rules, Shape,
     TiledMap, Tileset, Verdict, tiled,

@@ -1,5 +1,7 @@
 //! The limits of size and nesting, which `docs/maps.md` lists.
 
+use trompe_core::Terrain;
+
 use crate::error::Fault;
 
 /// The most that there may be of something.
@@ -29,6 +31,9 @@ pub(crate) const LAMPS: Limit = Limit(1 << 12, "lamps");
 pub(crate) const MODEL_BYTES: Limit = Limit(1 << 28, "bytes in an OBJ or MTL file");
 pub(crate) const LIBRARIES: Limit = Limit(1 << 8, "MTL files");
 pub(crate) const MATERIALS: Limit = Limit(1 << 16, "materials");
+pub(crate) const CHIP_BYTES: Limit = Limit(1 << 27, "bytes in a file of chips");
+pub(crate) const TERRAIN_SIDE: Limit = Limit(Terrain::MAX_SIDE as u64, "cells along a side");
+pub(crate) const TERRAIN_CELLS: Limit = Limit(Terrain::MAX_CELLS as u64, "cells in a terrain");
 pub(crate) const STEPS: Limit = Limit(1 << 29, "steps to lay out the map");
 pub(crate) const VOX_BYTES: Limit = Limit(1 << 28, "bytes in a .vox file");
 pub(crate) const VOX_GRAPH_BYTES: Limit = Limit(1 << 23, "bytes of nodes, layers and materials");

@@ -44,7 +44,7 @@ pub(super) fn paint(map: &TiledMap) -> Result<Image, Fault> {
 }
 
 /// Each different tile of a layer as it looks there, and where that is from its cell's corner.
-fn stamps(
+pub(super) fn stamps(
     map: &TiledMap,
     layer: &Layer,
     margin: Vec2,

@@ -8,6 +8,7 @@
 
 mod art;
 mod document;
+mod drape;
 mod flat;
 mod plan;
 mod raise;
