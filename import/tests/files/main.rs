@@ -12,3 +12,4 @@ mod objects;
 mod raising;
 mod rules;
 mod vox;
+mod terrain;
