@@ -45,23 +45,33 @@ impl Land {
     /// The land, the water and the walls of every cell, or of those within `reach` of `centre`.
     fn polygons(&self, centre: Vec3, reach: i32) -> Vec<Polygon> {
         let middle = (centre.xz() / self.cell).as_ivec2();
-        let [first, end] = if self.wraps { [middle - reach, middle + reach] } else { [IVec2::ZERO, self.size] };
+        let [first, end] =
+            if self.wraps { [middle - reach, middle + reach] } else { [IVec2::ZERO, self.size] };
         let mut all = Vec::new();
         for cell in (first.y..end.y).flat_map(|z| (first.x..end.x).map(move |x| ivec2(x, z))) {
             let repeat = cell.div_euclid(self.size).as_vec2();
-            let uv = |at: Vec3| (at.xz() / self.cell / self.size.as_vec2() - repeat).clamp(Vec2::ZERO, Vec2::splat(0.999_999));
+            let uv = |at: Vec3| {
+                (at.xz() / self.cell / self.size.as_vec2() - repeat)
+                    .clamp(Vec2::ZERO, Vec2::splat(0.999_999))
+            };
             let mut add = |corners: Vec<Vec3>| {
                 if corners.len() >= 3 {
-                    all.push(Polygon::new(corners.into_iter().map(|at| (at, uv(at))), self.art.clone()));
+                    all.push(Polygon::new(
+                        corners.into_iter().map(|at| (at, uv(at))),
+                        self.art.clone(),
+                    ));
                 }
             };
-            let [a, b, c, d] = [(0, 0), (0, 1), (1, 1), (1, 0)].map(|step| self.post(cell + IVec2::from(step)));
+            let [a, b, c, d] =
+                [(0, 0), (0, 1), (1, 1), (1, 0)].map(|step| self.post(cell + IVec2::from(step)));
             for triangle in [[a, b, c], [a, c, d]] {
                 add(part(&triangle, |y| y > 0.0));
                 add(part(&triangle, |y| y <= 0.0).into_iter().map(|at| at.with_y(0.0)).collect());
             }
             let outermost = [cell.x == 0, cell.y == end.y - 1, cell.x == end.x - 1, cell.y == 0];
-            for ([left, right], outer) in [[a, b], [b, c], [c, d], [d, a]].into_iter().zip(outermost) {
+            for ([left, right], outer) in
+                [[a, b], [b, c], [c, d], [d, a]].into_iter().zip(outermost)
+            {
                 if outer && !self.wraps {
                     add(part(&[left, left.with_y(-9.0), right.with_y(-9.0), right], |y| y > 0.0));
                 }
@@ -88,7 +98,9 @@ fn part(polygon: &[Vec3], kept: impl Fn(f32) -> bool) -> Vec<Vec3> {
 fn hills(columns: u32, rows: u32) -> Terrain {
     let mut dice = Dice(7);
     let wave = |at: u32, side: u32| (at as f32 / side as f32 * std::f32::consts::TAU * 2.0).sin();
-    let height = |at: u32| 1.0 + 4.0 * wave(at % columns, columns) * wave(at / columns, rows) + dice.between(0.0, 0.6);
+    let height = |at: u32| {
+        1.0 + 4.0 * wave(at % columns, columns) * wave(at / columns, rows) + dice.between(0.0, 0.6)
+    };
     Terrain::new(columns, rows, (0..columns * rows).map(height).collect()).unwrap()
 }
 
@@ -283,7 +295,8 @@ fn an_edit_shows_as_a_fresh_terrain_would() {
         scene.terrain_mut().unwrap().set_height(8, 9, 9.0).unwrap();
         renderer.draw(&mut raster, &scene, &camera).unwrap();
 
-        let mut fresh = lit(Terrain::new(23, 19, scene.terrain().unwrap().heights().to_vec()).unwrap());
+        let mut fresh =
+            lit(Terrain::new(23, 19, scene.terrain().unwrap().heights().to_vec()).unwrap());
         fresh.set_effects(effects);
         let after = raster.to_image().unwrap();
         assert!(after != before && after == draw(&fresh, &camera, SIZE));

@@ -110,7 +110,11 @@ impl Options {
     pub(crate) fn check(&self) -> Outcome {
         use SceneName::*;
         let limited: &[(&str, bool, &[SceneName])] = &[
-            ("a file", self.file.is_some(), &[Topdown, Terrain, Blocks, Slide, Model, Inspect, Trace]),
+            (
+                "a file",
+                self.file.is_some(),
+                &[Topdown, Terrain, Blocks, Slide, Model, Inspect, Trace],
+            ),
             ("light", self.lights.any(), &[Topdown, Terrain, Blocks, Slide, Model]),
             ("--hills", self.hills, &[Blocks]),
             ("--classic", self.classic, &[Topdown]),

@@ -46,10 +46,16 @@ impl Loader<'_> {
     /// # Errors
     /// The file is missing or past a limit, a row is ragged, or a value is not a chip of `table`.
     /// The message names the line.
-    pub fn chip_map(&mut self, path: impl AsRef<Path>, table: &ChipTable) -> Result<Terrain, Error> {
+    pub fn chip_map(
+        &mut self,
+        path: impl AsRef<Path>,
+        table: &ChipTable,
+    ) -> Result<Terrain, Error> {
         self.read_text(path.as_ref(), None, |file| {
             let mut text = Vec::new();
-            file.take(limits::CHIP_BYTES.max() + 1).read_to_end(&mut text).map_err(Fault::invalid)?;
+            file.take(limits::CHIP_BYTES.max() + 1)
+                .read_to_end(&mut text)
+                .map_err(Fault::invalid)?;
             limits::CHIP_BYTES.check(text.len())?;
             let (columns, ids) = read_chips(&text, table)?;
             Ok(Terrain::from_chips(columns as u32, (ids.len() / columns) as u32, &ids, table)?)
@@ -105,7 +111,11 @@ fn read_chips(text: &[u8], table: &ChipTable) -> Result<(usize, Vec<u16>), Fault
             ids.push(id.map_err(blame)?);
         }
     }
-    if ids.is_empty() { Err(Fault::invalid("there is no row of chip ids")) } else { Ok((columns, ids)) }
+    if ids.is_empty() {
+        Err(Fault::invalid("there is no row of chip ids"))
+    } else {
+        Ok((columns, ids))
+    }
 }
 
 /// A row that is mostly numbers is not one, so that a slip in the first row cannot drop it.
@@ -138,7 +148,10 @@ pub(crate) fn check_size(columns: u64, rows: u64) -> Result<(), Fault> {
 }
 
 /// `range` gives the heights of black and of white, from the picture's longer side.
-fn read_heights(file: &mut dyn Read, range: impl FnOnce(f32) -> [f32; 2]) -> Result<Terrain, Fault> {
+fn read_heights(
+    file: &mut dyn Read,
+    range: impl FnOnce(f32) -> [f32; 2],
+) -> Result<Terrain, Fault> {
     let mut bytes = Vec::new();
     file.read_to_end(&mut bytes).map_err(Fault::invalid)?;
     let picture = images::decode_checked(&bytes, check_size)?.into_luma16();
@@ -162,8 +175,14 @@ fn read_heights(file: &mut dyn Read, range: impl FnOnce(f32) -> [f32; 2]) -> Res
 /// The colour of ground at a share of the greatest height.
 fn ground_color(share: f32, slope: f32) -> Color {
     const ROCK: u32 = 0x8d8378;
-    const BANDS: [(f32, u32); 6] =
-        [(0.0, 0xe3d3a0), (0.04, 0x84b85a), (0.4, 0x4b8448), (0.65, ROCK), (0.8, ROCK), (0.88, 0xf4f7fb)];
+    const BANDS: [(f32, u32); 6] = [
+        (0.0, 0xe3d3a0),
+        (0.04, 0x84b85a),
+        (0.4, 0x4b8448),
+        (0.65, ROCK),
+        (0.8, ROCK),
+        (0.88, 0xf4f7fb),
+    ];
     if share <= 0.0 {
         return Color::hex(0x3a86bb);
     }

@@ -153,7 +153,7 @@ impl Renderer {
             site_origin: Vec3A::ZERO,
             site_offset: Vec3A::ZERO,
             lattice: scene.grid().map_or(Lattice::UNIT, |grid| grid.lattice()),
-            survey: relief::survey(scene, projection),
+            survey: relief::survey(scene, projection, pass),
         }
         .run();
     }

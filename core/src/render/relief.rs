@@ -3,13 +3,18 @@
 use glam::{IVec2, Vec3A, Vec4};
 
 use super::look::Look;
+use super::output::Pass;
 use super::view::{Route, View};
 use crate::geometry::{Bounds, Facet, Plane};
 use crate::grid::measured_from;
 use crate::light::{Daylight, Relief, Site, Surface};
 use crate::order::Block;
+use crate::projection::Projection;
 use crate::terrain::{Exposure, Leaf, Quads, Sheet, Survey};
 use crate::{Scene, fingerprint};
+
+/// A reflection is faint, and does with quads this many times as wide.
+const IN_THE_MIRROR: f32 = 1.75;
 
 /// A leaf, ready to be put out in whatever parts the things on it call for.
 struct Ground<'a> {
@@ -28,11 +33,13 @@ struct Ground<'a> {
 /// How `scene`'s terrain is to be drawn, unless it has none or is drawn like any other grid.
 pub(super) fn survey<'a>(
     scene: &'a Scene,
-    projection: &crate::projection::Projection,
+    projection: &Projection,
+    pass: Pass,
 ) -> Option<Survey<'a>> {
     let effects = scene.effects();
     let terrain = scene.terrain().filter(|_| effects.distant_terrain || effects.horizon_shading)?;
-    Some(Survey::new(terrain, projection, effects.distant_terrain))
+    let coarseness = if pass == Pass::Mirrored { IN_THE_MIRROR } else { 1.0 };
+    Some(Survey::new(terrain, projection, effects.distant_terrain.then_some(coarseness)))
 }
 
 impl View<'_> {
@@ -47,7 +54,11 @@ impl View<'_> {
     ) {
         let origin = bounds.centre().with_y(0.0).round();
         let site = Site {
-            id: fingerprint::of((block.min, block.max)),
+            id: fingerprint::of((
+                block.min,
+                block.max,
+                !leaf.is_exact && self.output.pass == Pass::Mirrored,
+            )),
             owner: 0,
             content: if leaf.is_exact { 0 } else { survey.fingerprint() },
             origin,

@@ -140,6 +140,11 @@ impl Grid for Terrain {
         Sheet::of_cell(self, self.cell_of(cell)).faces(ONE_QUAD, eye, |_, _| Vec4::ONE, emit);
     }
 
+    /// Its horizons already darken its hollows.
+    fn shades_contacts(&self) -> bool {
+        true
+    }
+
     fn cast(&self, ray: &Ray, sought: Sought, counts: &dyn Fn(Target) -> bool) -> Option<Hit> {
         let eye = (-ray.direction()).extend(0.0);
         let longest = LONGEST_RAY * self.cell_size / ray.direction().xz().abs().max_element();

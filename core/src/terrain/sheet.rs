@@ -84,8 +84,10 @@ impl<'a> Sheet<'a> {
 
         let rows = (first.y..=end.y).map(|z| index(ivec2(first.x, z))..=index(ivec2(end.x, z)));
         let (mut wet, mut dry) = (false, false);
-        for &height in rows.flat_map(|row| &self.heights[row]) {
-            (wet, dry) = (wet | (height <= 0.0), dry | (height > 0.0));
+        for row in rows {
+            for &height in &self.heights[row] {
+                (wet, dry) = (wet | (height <= 0.0), dry | (height > 0.0));
+            }
         }
         let level = Plane::across(1, 0.0);
         if wet && level.faces(eye) {
@@ -125,19 +127,20 @@ impl<'a> Sheet<'a> {
         if eye.x - eye.z > (quad.x - quad.y) as f32 * self.pitch * eye.w {
             halves.swap(0, 1);
         }
-        let anchor = (quad.as_vec2() * self.pitch).extend(a);
+        let anchor = vec3a(quad.x as f32 * self.pitch, a, quad.y as f32 * self.pitch);
         for (corners, [x, z]) in halves {
             let normal = vec3a(x, self.pitch, z).normalize();
-            let plane = Plane::through(vec3a(anchor.x, anchor.z, anchor.y), normal);
+            let plane = Plane::through(anchor, normal);
             let [p, q, r] = corners.map(|corner| [a, b, c, d][corner]);
             if !plane.faces(eye) || (p <= 0.0 && q <= 0.0 && r <= 0.0) {
                 continue;
             }
-            let mut triangle = corners.map(|corner| {
-                let post = quad + CORNERS[corner];
-                let index = index(post);
-                self.corner(post.as_vec2(), self.heights[index], color(Some(index), normal))
-            });
+            let mut triangle = [Corner::new(Vec3A::ZERO, Vec2::ZERO); 3];
+            for (place, corner) in triangle.iter_mut().zip(corners) {
+                let (post, index) = (quad + CORNERS[corner], index(quad + CORNERS[corner]));
+                *place =
+                    self.corner(post.as_vec2(), self.heights[index], color(Some(index), normal));
+            }
             if p < 0.0 || q < 0.0 || r < 0.0 {
                 put(Polygon::of(&triangle).above(0.0).corners(), plane);
             } else {

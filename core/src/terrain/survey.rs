@@ -65,11 +65,11 @@ pub(crate) struct Exposure {
 }
 
 impl<'a> Survey<'a> {
-    /// Unless `simplify`, it is all in full detail.
-    pub fn new(terrain: &'a Terrain, projection: &Projection, simplify: bool) -> Self {
+    /// Quads are `coarseness` times as wide as the terrain asks. With none, it is all in full detail.
+    pub fn new(terrain: &'a Terrain, projection: &Projection, coarseness: Option<f32>) -> Self {
         let (origin, cell) = (projection.origin(), terrain.cell_size);
-        let quads = projection.focal() / terrain.quad_px;
-        let (altitude, fall_off, reach) = if !simplify {
+        let quads = projection.focal() / (terrain.quad_px * coarseness.unwrap_or(1.0));
+        let (altitude, fall_off, reach) = if coarseness.is_none() {
             (0.0, 0.0, MOST_REACH)
         } else if projection.local_eye().w == 0.0 {
             (LEAST_REACH * 4.0 / (quads * cell), ORTHOGRAPHIC_FALL_OFF, LEAST_REACH * 4.0)
@@ -122,32 +122,38 @@ impl<'a> Survey<'a> {
         let (terrain, field) = (self.terrain, &self.terrain.field);
         let (mut sheet, horizons) = (Sheet::new(terrain, cell, step), terrain.horizons());
         let mut exposures = [Exposure::default(); POSTS];
-        let posts = || (0..=SIDE).flat_map(|z| (0..=SIDE).map(move |x| ivec2(x, z)));
-        let home = if field.wraps { field.home(cell) } else { cell };
-        for post in posts() {
-            let (at, exposure) = (home + post * step, &mut exposures[index(post)]);
-            let (skyline, place) = (horizons.at(field.index(at)), field.index(at));
-            sheet.heights[index(post)] = field.heights[place];
-            exposure.open = Vec4::ONE.with_w(skyline.openness());
-            for (lane, &sun) in suns.iter().enumerate() {
-                exposure.open[lane] = skyline.clears(sun);
-            }
-            if smooth {
-                let [x, z] = IVec2::AXES.map(|way| field.at(at - way) - field.at(at + way));
-                exposure.normal = vec3a(x, 2.0 * terrain.cell_size, z).normalize();
-            }
+        let lines = (0..=SIDE).map(|line| field.home(cell + line * step));
+        let mut homes = [IVec2::ZERO; SIDE as usize + 1];
+        homes.iter_mut().zip(lines).for_each(|(home, line)| *home = line);
+        // Fetching every post before working on any lets the cache misses overlap.
+        let places: [usize; POSTS] = std::array::from_fn(|post| {
+            (homes[post / homes.len()].y * field.size.x + homes[post % homes.len()].x) as usize
+        });
+        let skylines = places.map(|place| horizons.at(place));
+        sheet.heights = places.map(|place| field.heights[place]);
+        for (exposure, skyline) in exposures.iter_mut().zip(&skylines) {
+            let clears = |lane: usize| suns.get(lane).map_or(1.0, |&sun| skyline.clears(sun));
+            exposure.open = Vec4::new(clears(0), clears(1), clears(2), skyline.openness());
+        }
+        for (post, exposure) in exposures.iter_mut().enumerate().take_while(|_| smooth) {
+            let at = ivec2(homes[post % homes.len()].x, homes[post / homes.len()].y);
+            let [x, z] = IVec2::AXES.map(|way| field.at(at - way) - field.at(at + way));
+            exposure.normal = vec3a(x, 2.0 * terrain.cell_size, z).normalize();
         }
 
         let way = self.way_to(cell);
-        for post in posts().filter(|&post| !is_exact && post & 1 != IVec2::ZERO) {
-            let sunk = 1.0 - self.risen(way + (post * step).as_vec2(), step);
-            let [own, a, b] = [post, post - (post & 1), post + (post & 1)].map(index);
-            let heights = &mut sheet.heights;
-            heights[own] += (heights[a].midpoint(heights[b]) - heights[own]) * sunk;
-            let [a, b] = [exposures[a], exposures[b]];
-            let Exposure { open, normal } = &mut exposures[own];
-            *open = open.lerp(a.open.midpoint(b.open), sunk);
-            *normal = normal.lerp(a.normal.midpoint(b.normal), sunk);
+        for own in 0..if is_exact { 0 } else { POSTS } {
+            let post = ivec2(own as i32 % (SIDE + 1), own as i32 / (SIDE + 1));
+            let (to_parent, way) = (index(post & 1), way + (post * step).as_vec2());
+            let sunk = if to_parent == 0 { 0.0 } else { 1.0 - self.risen(way, step) };
+            if sunk > 0.0 {
+                let (heights, [a, b]) = (&mut sheet.heights, [own - to_parent, own + to_parent]);
+                heights[own] += ((heights[a] + heights[b]) * 0.5 - heights[own]) * sunk;
+                let [a, b] = [exposures[a], exposures[b]];
+                let Exposure { open, normal } = &mut exposures[own];
+                *open = open.lerp(a.open.midpoint(b.open), sunk);
+                *normal = normal.lerp(a.normal.midpoint(b.normal), sunk);
+            }
         }
         (sheet, exposures)
     }

@@ -60,7 +60,7 @@ impl Flight {
             Some(_) => (overworld::START, overworld::START + overworld::HEADING, 380.0),
             None => {
                 let (middle, side) = (vec3(size.x, 0.0, size.y) / 2.0, size.max_element());
-                let eye = middle + vec3(0.0, summit + 0.3 * side, 0.55 * side);
+                let eye = middle + vec3(0.0, summit + 0.4 * side, 0.6 * side);
                 (eye, middle, (3.0 * side + 2.0 * summit).max(100.0))
             }
         };
@@ -68,12 +68,12 @@ impl Flight {
         let far = if options.bare { 1e6 } else { haze + camera.eye().y.abs() };
 
         let mut scene = Scene::from(terrain);
-        scene.set_ambient(Color::rgb(134, 146, 178));
-        let sun = Light::sun(vec3(0.78, -0.46, -0.42))?.with_color(Color::hex(0xffe9c0));
-        scene.add(sun.with_strength(if overworld.is_some() { 0.92 } else { 0.85 })?);
+        scene.set_ambient(Color::rgb(132, 143, 176));
+        let sun = Light::sun(vec3(0.85, -0.42, -0.12))?.with_color(Color::hex(0xffe9c0));
+        scene.add(sun.with_strength(0.8)?);
         scene.set_background(Color::TRANSPARENT);
         scene.set_fog(Fog::new(sky::HAZE, 0.16 * far, far)?);
-        scene.set_mirror((!options.bare).then_some(Mirror::new(0.0, 0.42)?));
+        scene.set_mirror((!options.bare).then_some(Mirror::new(0.0, 0.36)?));
         let mut effects = scene.effects();
         effects.smooth_normals = overworld.is_none();
         scene.set_effects(effects);

@@ -9,8 +9,8 @@ use crate::Outcome;
 use crate::art::noise;
 
 pub(super) const SIDE: i32 = 1024;
-pub(super) const START: Vec3 = vec3(300.0, 20.0, 300.0);
-pub(super) const HEADING: Vec3 = vec3(1.0, -0.16, 0.3);
+pub(super) const START: Vec3 = vec3(478.0, 16.0, 706.0);
+pub(super) const HEADING: Vec3 = vec3(0.3, -0.15, -1.0);
 
 /// Each kind of ground has a chip for each of this many grades of height, this many cells apart.
 const GRADES: u16 = 512;
@@ -49,8 +49,11 @@ impl Overworld {
                 _ => Ground::Meadow,
             }
         };
-        let mut world = Self { grounds: cells().zip(&heights).map(ground).collect(), towns: Vec::new() };
-        cells().filter(|&cell| cell % SHIRE == IVec2::ZERO).for_each(|shire| world.settle(shire, &mut heights));
+        let mut world =
+            Self { grounds: cells().zip(&heights).map(ground).collect(), towns: Vec::new() };
+        cells()
+            .filter(|&cell| cell % SHIRE == IVec2::ZERO)
+            .for_each(|shire| world.settle(shire, &mut heights));
 
         let chip = |(&ground, height): (&Ground, &f32)| {
             ground as u16 * GRADES + (((height + SEA_LEVEL) / GRADE).round() as u16).min(GRADES - 1)
@@ -68,7 +71,9 @@ impl Overworld {
 
     /// Founds a town on the first low shore that it finds in a shire, and levels the ground for it.
     fn settle(&mut self, shire: IVec2, heights: &mut [f32]) {
-        let spot = |seed| shire + (12.0 + 40.0 * vec2(dice(shire, seed), dice(shire, seed + 99))).as_ivec2();
+        let spot = |seed| {
+            shire + (12.0 + 40.0 * vec2(dice(shire, seed), dice(shire, seed + 99))).as_ivec2()
+        };
         let ring = |centre: IVec2, radius: f32| {
             let around = move |turn: u8| Vec2::from_angle(f32::from(turn) * 0.785) * radius;
             (0..8).map(move |turn| index(centre + around(turn).as_ivec2()))
@@ -82,7 +87,8 @@ impl Overworld {
         let (level, reach) = (heights[index(town)].max(0.9), FARM_RADIUS as i32);
         for step in (-reach..=reach).flat_map(|z| (-reach..=reach).map(move |x| ivec2(x, z))) {
             let (cell, distance) = (index(town + step), step.as_vec2().length());
-            heights[cell] += (level - heights[cell]) * ramp(distance, TOWN_RADIUS + 5.0, TOWN_RADIUS);
+            heights[cell] +=
+                (level - heights[cell]) * ramp(distance, TOWN_RADIUS + 5.0, TOWN_RADIUS);
             let field = ((town + step) & !3) + 2 - town;
             if distance < TOWN_RADIUS {
                 self.grounds[cell] = Ground::Town;
@@ -113,12 +119,16 @@ impl Overworld {
         let cover = match self.ground(cell) {
             Ground::Meadow => grass,
             Ground::Forest => hex(0x2c6b3e).lerp(hex(0x4f9144), grain + 0.5),
-            Ground::Rock => stone.lerp(grass * 0.85, ramp(slope, 0.6, 0.3) * ramp(height, 20.0, 12.0)),
-            Ground::Farm => hex([0xe6c85c, 0x9cc650, 0xc79d5c, 0x6fae49, 0xd9d26a][(dice(cell & !3, 3) * 5.0) as usize]),
+            Ground::Rock => {
+                stone.lerp(grass * 0.85, ramp(slope, 0.6, 0.3) * ramp(height, 20.0, 12.0))
+            }
+            Ground::Farm => hex([0xe6c85c, 0x9cc650, 0xc79d5c, 0x6fae49, 0xd9d26a]
+                [(dice(cell & !3, 3) * 5.0) as usize]),
             Ground::Town if cell.x % 3 == 0 || cell.y % 3 == 0 => hex(0xd8c49c),
             Ground::Town => grass,
         };
-        let cover = cover.lerp(stone, ramp(slope, 0.8, 1.2)).lerp(hex(0xf2e0ab), ramp(height, 0.42, 0.25));
+        let cover =
+            cover.lerp(stone, ramp(slope, 0.8, 1.2)).lerp(hex(0xf2e0ab), ramp(height, 0.42, 0.25));
         let snow = ramp(height + 9.0 * patches - 4.0 * slope + 2.0 * grain, 19.0, 21.0);
         (cover * (1.0 + 0.07 * grain)).lerp(hex(0xfafcff), snow).with_w(1.0)
     }
@@ -143,7 +153,8 @@ fn elevation(at: Vec2) -> f32 {
     let land = clouds(at, 128.0, 5, 20) + 0.03;
     let ridge = |width: f32, seed| (1.0 - 2.2 * clouds(at, width, 1, seed).abs()).max(0.0).powi(2);
     let crests = ridge(64.0, 30);
-    let ridges = crests * (0.6 + 0.3 * ridge(32.0, 31) + 0.14 * ridge(16.0, 32)) + 0.07 * ridge(8.0, 33);
+    let ridges =
+        crests * (0.42 + 0.45 * ridge(32.0, 31) + 0.24 * ridge(16.0, 32)) + 0.1 * ridge(8.0, 33);
     land * 13.0 + ramp(land, 0.08, 0.42) * (3.0 + 32.0 * ridges)
 }
 

@@ -15,7 +15,7 @@ const PLOT: i32 = 4;
 
 /// The distances at which things are gone, and at which they are whole.
 const TREE_RANGE: [f32; 2] = [84.0, 62.0];
-const TOWN_RANGE: [f32; 2] = [190.0, 150.0];
+const TOWN_RANGE: [f32; 2] = [170.0, 135.0];
 
 /// Things that fade together.
 struct Group<T> {
@@ -34,13 +34,23 @@ pub(super) struct Scenery {
 
 impl Scenery {
     pub fn new(overworld: Overworld) -> Outcome<Self> {
-        let trees = [(true, 0x2f7a4a), (true, 0x3f8a4c), (false, 0x5da844), (false, 0x86b844), (false, 0xdfa03c)];
+        let trees = [
+            (true, 0x2f7a4a),
+            (true, 0x3f8a4c),
+            (false, 0x5da844),
+            (false, 0x86b844),
+            (false, 0xdfa03c),
+        ];
         let houses = [(0xf6ecd8, 0xcf5a3c), (0xf0dcb4, 0xb5483a), (0xfaf6ee, 0x5b7ba6)];
-        let mut buildings: Vec<_> = houses.map(|colors| building(vec3(0.7, 0.8, 0.5), 0.55, 0.75, colors)).into();
+        let mut buildings: Vec<_> =
+            houses.map(|colors| building(vec3(0.7, 0.8, 0.5), 0.55, 0.75, colors)).into();
         buildings.push(building(vec3(0.5, 2.8, 0.5), 1.5, 0.0, (0xe9e4da, 0x4a68a0)));
         Ok(Self {
             overworld,
-            trees: trees.into_iter().map(|(pine, leaf)| tree(pine, leaf)).collect::<Outcome<_>>()?,
+            trees: trees
+                .into_iter()
+                .map(|(pine, leaf)| tree(pine, leaf))
+                .collect::<Outcome<_>>()?,
             buildings: buildings.into_iter().collect::<Outcome<_>>()?,
             plots: BTreeMap::new(),
             towns: BTreeMap::new(),
@@ -56,13 +66,15 @@ impl Scenery {
         for step in (-reach..=reach).flat_map(|z| (-reach..=reach).map(move |x| ivec2(x, z))) {
             let plot = ((here / PLOT + step) * PLOT).to_array();
             if opacity(plot, TREE_RANGE) > 0 && !self.plots.contains_key(&plot) {
-                self.plots.insert(plot, Group { things: self.plant(scene, plot.into())?, opacity: 255 });
+                self.plots
+                    .insert(plot, Group { things: self.plant(scene, plot.into())?, opacity: 255 });
             }
         }
         for &town in &self.overworld.towns {
             let town = (here + ((town - here + SIDE / 2) & (SIDE - 1)) - SIDE / 2).to_array();
             if opacity(town, TOWN_RANGE) > 0 && !self.towns.contains_key(&town) {
-                self.towns.insert(town, Group { things: self.build(scene, town.into())?, opacity: 255 });
+                self.towns
+                    .insert(town, Group { things: self.build(scene, town.into())?, opacity: 255 });
             }
         }
 
@@ -91,12 +103,14 @@ impl Scenery {
                 Ground::Meadow | Ground::Farm => 0.012,
                 Ground::Rock | Ground::Town => 0.0,
             };
-            let foot = standing(scene, cell.as_vec2() + 0.4 + 0.2 * vec2(dice(cell, 71), dice(cell, 72)));
+            let foot =
+                standing(scene, cell.as_vec2() + 0.4 + 0.2 * vec2(dice(cell, 71), dice(cell, 72)));
             if dice(cell, 70) < chance && foot.y > 0.45 {
                 let is_pine = foot.y + 6.0 * dice(cell, 73) > 5.5;
-                let kind = if is_pine { 2.0 * dice(cell, 74) } else { 2.0 + 2.2 * dice(cell, 74) } as usize;
+                let kind = if is_pine { 2.0 * dice(cell, 74) } else { 2.0 + 2.2 * dice(cell, 74) }
+                    as usize;
                 let size = vec2(1.5, 2.25) * (0.75 + 0.5 * dice(cell, 75));
-                let tree = Sprite::upright(foot - Vec3::Y * 0.05, size, &self.trees[kind])?;
+                let tree = Sprite::standing(foot - Vec3::Y * 0.05, size, &self.trees[kind])?;
                 trees.push((scene.add(tree.with_shadow(false)), kind));
             }
         }
@@ -109,11 +123,18 @@ impl Scenery {
         let mut houses = Vec::new();
         for step in (0..25).map(|index| (ivec2(index % 5, index / 5) - 2) * 3) {
             let (lot, is_tower) = (middle + step, step == IVec2::ZERO);
-            if is_tower || ((lot - town).as_vec2().length() < TOWN_RADIUS - 0.5 && dice(lot, 80) < 0.85) {
-                let mesh = &self.buildings[if is_tower { 3 } else { (dice(lot, 81) * 2.5) as usize }];
-                let turn = Quat::from_rotation_y((dice(lot, 82) * 2.0).floor() * std::f32::consts::FRAC_PI_2);
-                let (scale, foot) = (Vec3::splat(0.9 + 0.35 * dice(lot, 83)), standing(scene, lot.as_vec2()));
-                let placement = Affine3A::from_scale_rotation_translation(scale, turn, foot - Vec3::Y * 0.05);
+            if is_tower
+                || ((lot - town).as_vec2().length() < TOWN_RADIUS - 0.5 && dice(lot, 80) < 0.85)
+            {
+                let mesh =
+                    &self.buildings[if is_tower { 3 } else { (dice(lot, 81) * 2.5) as usize }];
+                let turn = Quat::from_rotation_y(
+                    (dice(lot, 82) * 2.0).floor() * std::f32::consts::FRAC_PI_2,
+                );
+                let (scale, foot) =
+                    (Vec3::splat(0.9 + 0.35 * dice(lot, 83)), standing(scene, lot.as_vec2()));
+                let placement =
+                    Affine3A::from_scale_rotation_translation(scale, turn, foot - Vec3::Y * 0.05);
                 houses.push(scene.add(Model::new(mesh, foot)?.with_transform(placement)?));
             }
         }
@@ -147,7 +168,10 @@ fn building(half: Vec3, rise: f32, ridge: f32, (wall, roof): (u32, u32)) -> Outc
         builder.face([foot(1.0, 1.0), foot(1.0, -1.0), eave(1.0, -1.0), eave(1.0, 1.0)], &wall)?;
         let slope = [eave(-1.0, 1.0), eave(1.0, 1.0), top(1.0), top(-1.0)];
         builder.face(slope.into_iter().take(if ridge > 0.0 { 4 } else { 3 }), &roof)?;
-        builder.face([eave(1.0, 1.0), eave(1.0, -1.0), top(1.0)], if ridge > 0.0 { &wall } else { &roof })?;
+        builder.face(
+            [eave(1.0, 1.0), eave(1.0, -1.0), top(1.0)],
+            if ridge > 0.0 { &wall } else { &roof },
+        )?;
     }
     let floor = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)];
     builder.face(floor.map(|(x, z)| half * vec3(x, 0.0, z)), &wall)?;
@@ -163,7 +187,8 @@ fn tree(is_pine: bool, leaf: u32) -> Outcome<Material> {
             let tiers = [(0.88, 0.62, 0.28), (0.52, 0.7, 0.39), (0.18, 0.75, 0.5)];
             tiers.into_iter().find_map(|(foot, height, width): (f32, f32, f32)| {
                 let up = (at.y - foot + 0.06 * (1.0 - (at.x / width).powi(2))) / height;
-                (up > 0.0 && at.x.abs() < width * (1.0 - up)).then_some(1.02 - at.x * 0.7 - up * 0.3)
+                (up > 0.0 && at.x.abs() < width * (1.0 - up))
+                    .then_some(1.02 - at.x * 0.7 - up * 0.3)
             })
         } else {
             lobes.into_iter().rev().find_map(|(x, y, radius)| {
@@ -173,8 +198,12 @@ fn tree(is_pine: bool, leaf: u32) -> Outcome<Material> {
         };
         let dapple = 0.95 + 0.1 * noise(x / 2, y / 2, leaf);
         match shade {
-            Some(shade) => Color::from(Vec4::from(Color::hex(leaf)) * shade * dapple).with_alpha(255),
-            None if at.x.abs() < 0.06 && at.y < 0.5 => Color::hex(0x6b4a32).scaled(1.0 - 3.0 * at.x),
+            Some(shade) => {
+                Color::from(Vec4::from(Color::hex(leaf)) * shade * dapple).with_alpha(255)
+            }
+            None if at.x.abs() < 0.06 && at.y < 0.5 => {
+                Color::hex(0x6b4a32).scaled(1.0 - 3.0 * at.x)
+            }
             None => Color::TRANSPARENT,
         }
     })?;

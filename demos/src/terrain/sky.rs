@@ -19,7 +19,8 @@ pub(super) struct Sky(Material);
 impl Sky {
     pub fn new() -> Outcome<Self> {
         let blue = |row: u32| 1.0 - (row as f32 / 63.0).powi(2);
-        let band = Image::from_fn(1, 64, |_, row| Vec4::from(HAZE).lerp(ZENITH.into(), blue(row)).into())?;
+        let band =
+            Image::from_fn(1, 64, |_, row| Vec4::from(HAZE).lerp(ZENITH.into(), blue(row)).into())?;
         Ok(Self(Material::from(band).with_filter(Filter::Bilinear)))
     }
 

@@ -39,19 +39,23 @@ fn drape(map: &TiledMap, given: &[Option<u16>], table: &ChipTable) -> Result<Ter
     let texels = map.tile_size.min(LONGEST_SIDE / map.size.max(UVec2::ONE)).max(UVec2::ONE);
     let picture = paint(map, texels)?;
     let guess_at = |index: u32| {
-        let (corner, width) = (uvec2(index % columns, index / columns) * texels, columns * texels.x);
+        let (corner, width) =
+            (uvec2(index % columns, index / columns) * texels, columns * texels.x);
         let row = |y| &picture[(y * width + corner.x) as usize..][..texels.x as usize];
         guess((corner.y..corner.y + texels.y).flat_map(row))
     };
-    let ids: Vec<_> = given.iter().zip(0..).map(|(id, at)| id.unwrap_or_else(|| guess_at(at))).collect();
+    let ids: Vec<_> =
+        given.iter().zip(0..).map(|(id, at)| id.unwrap_or_else(|| guess_at(at))).collect();
     let own = table.heights(columns, rows, &ids)?;
 
     // Heights stand at the corners of cells, and all four of a water cell's have to be level.
     let mut wet = FxHashMap::default();
-    let settles_low = |id| table.heights(1, 1, &[id]).is_ok_and(|it| it[0] < 1e-4 * table.cell_size());
+    let settles_low =
+        |id| table.heights(1, 1, &[id]).is_ok_and(|it| it[0] < 1e-4 * table.cell_size());
     let height = |index: u32| {
         let cell = |[x, z]: [u32; 2]| {
-            ((index / columns).saturating_sub(z) * columns + (index % columns).saturating_sub(x)) as usize
+            ((index / columns).saturating_sub(z) * columns + (index % columns).saturating_sub(x))
+                as usize
         };
         let cells = [[0, 0], [1, 0], [0, 1], [1, 1]].map(cell);
         let mean = cells.iter().map(|&cell| own[cell]).sum::<f32>() / 4.0;

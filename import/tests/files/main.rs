@@ -11,5 +11,5 @@ mod mutations;
 mod objects;
 mod raising;
 mod rules;
-mod vox;
 mod terrain;
+mod vox;

@@ -76,7 +76,11 @@ fn a_picture_keeps_all_its_bits() {
 
 #[test]
 fn a_map_has_water_below_and_land_above_under_its_own_art() {
-    let map = row(5, "", &[layer("", &[GRASS, GRASS, WATER, BRICK, GRASS]), layer("", &[DOT, 0, DOT, 0, 0])]);
+    let map = row(
+        5,
+        "",
+        &[layer("", &[GRASS, GRASS, WATER, BRICK, GRASS]), layer("", &[DOT, 0, DOT, 0, 0])],
+    );
     let terrain = map.terrain(&Rules::new(), &ChipTable::standard()).unwrap();
     let at = |x| terrain.height(x, 0.5).unwrap();
     assert_eq!([2.0, 2.5, 3.0].map(at), [0.0; 3]);
