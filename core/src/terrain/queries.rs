@@ -3,6 +3,7 @@
 use glam::{DVec3, IVec2, UVec3, Vec3, Vec3A, Vec3Swizzles, Vec4, uvec3, vec3a};
 
 use super::{Quads, Sheet, Terrain};
+use crate::error::MAX_COORDINATE;
 use crate::geometry::{Bounds, Facet};
 use crate::grid::{Fingerprints, Grid, Lattice};
 use crate::order::{Block, Eye};
@@ -56,6 +57,10 @@ impl Terrain {
         foot: f32,
         mut visit: impl FnMut(IVec2, &Sheet<'_>, DVec3) -> f32,
     ) {
+        // From farther out, rounding makes a beam as wide as the world.
+        if beam.origin.abs().max_element() > 4.0 * MAX_COORDINATE {
+            return;
+        }
         let scale = vec3a(1.0 / self.cell_size, 1.0, 1.0 / self.cell_size);
         beam = Beam {
             origin: beam.origin * scale,
@@ -74,7 +79,7 @@ impl Terrain {
             first = min & -(((end - min).max_element() as u32).next_power_of_two() as i32);
             size = end - first;
             let shift = vec3a(first.x as f32, 0.0, first.y as f32);
-            beam.half += Vec3A::splat(2.0 * f32::EPSILON * beam.origin.abs().max_element());
+            beam.half += 2.0 * f32::EPSILON * beam.origin.abs();
             beam.origin -= shift;
         }
         let bounds = |block: Block| {

@@ -129,8 +129,10 @@ impl<'a> Survey<'a> {
         let places: [usize; POSTS] = std::array::from_fn(|post| {
             (homes[post / homes.len()].y * field.size.x + homes[post % homes.len()].x) as usize
         });
-        let skylines = places.map(|place| horizons.at(place));
-        sheet.heights = places.map(|place| field.heights[place]);
+        let mut skylines = [horizons.at(0); POSTS];
+        for (post, &place) in places.iter().enumerate() {
+            (skylines[post], sheet.heights[post]) = (horizons.at(place), field.heights[place]);
+        }
         for (exposure, skyline) in exposures.iter_mut().zip(&skylines) {
             let clears = |lane: usize| suns.get(lane).map_or(1.0, |&sun| skyline.clears(sun));
             exposure.open = Vec4::new(clears(0), clears(1), clears(2), skyline.openness());

@@ -69,7 +69,7 @@ impl Flight {
 
         let mut scene = Scene::from(terrain);
         scene.set_ambient(Color::rgb(132, 143, 176));
-        let sun = Light::sun(vec3(0.85, -0.42, -0.12))?.with_color(Color::hex(0xffe9c0));
+        let sun = Light::sun(vec3(0.82, -0.43, -0.3))?.with_color(Color::hex(0xffe9c0));
         scene.add(sun.with_strength(0.8)?);
         scene.set_background(Color::TRANSPARENT);
         scene.set_fog(Fog::new(sky::HAZE, 0.16 * far, far)?);

@@ -62,7 +62,12 @@ impl Overworld {
         let side = SIDE as u32;
         let terrain = Terrain::new(side, side, table()?.heights(side, side, &ids)?)?;
         let art = Image::from_fn(2 * side, 2 * side, |x, z| world.color(&terrain, x, z).into())?;
-        Ok((terrain.with_art(Material::from(art).with_filter(Filter::Bilinear))?, world))
+        Ok((
+            terrain
+                .with_detail(28.0)?
+                .with_art(Material::from(art).with_filter(Filter::Bilinear))?,
+            world,
+        ))
     }
 
     pub fn ground(&self, cell: IVec2) -> Ground {
