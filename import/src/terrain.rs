@@ -125,9 +125,10 @@ fn is_title(fields: &[&str]) -> bool {
 }
 
 fn chip(field: &str, table: &ChipTable) -> Result<u16, Fault> {
-    // Spreadsheets may write 3 as 3.0 or 3,00.
-    let (whole, fraction) = field.split_once(['.', ',']).unwrap_or((field, ""));
-    match whole.parse().ok().filter(|_| matches!(fraction, "" | "0" | "00")) {
+    // Spreadsheets may write 3 as 3.0, 3,00 or 3E+00.
+    let bare = field.strip_suffix(",0").or(field.strip_suffix(",00")).unwrap_or(field);
+    let number = bare.parse::<f64>().ok().filter(|&number| f64::from(number as u16) == number);
+    match number.map(|number| number as u16) {
         Some(id) if table.get(id).is_some() => Ok(id),
         Some(id) => Err(Fault::Invalid(format!("the table has no chip {id}"))),
         None => Err(Fault::Invalid(format!("{} is not a chip id", quoted(field)))),

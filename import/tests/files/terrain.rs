@@ -44,7 +44,7 @@ fn a_csv_reads_the_same_however_it_was_saved() {
         "World,2024,\nA,B,C\n16,16,3,\n24,10,41,\n",
         "sep=;\n\"16\";16,0;3\n24;10;41\n;;\n",
         " 16  16   3\n 24  10  41\n",
-        "16, 16, 3.0\n24, 10, 41\n",
+        "16, 16, 3.0\n2.4E+01, 10, 41\n",
     ];
     for text in texts.map(|text| text.as_bytes().to_vec()).into_iter().chain([utf16]) {
         let terrain = chips(&text).unwrap();
