@@ -32,7 +32,7 @@ const FACES: [(Face, Vec3, Vec3); 6] = [
 /// Far texels are smaller than pixels, so the least shift picks another.
 const TOLERANCE: Tolerance = Tolerance { share: 0.03, ..Tolerance::LLVMPIPE };
 
-/// The whole island with its water, shadows and darkened corners: about 100,000 triangles.
+/// Most of the island with its water, shadows and darkened corners: about 100,000 triangles.
 pub fn raster() -> Result<Times> {
     let mut scene = lit(hills()?, true)?;
     let mut effects = Effects::default();
@@ -40,6 +40,7 @@ pub fn raster() -> Result<Times> {
     scene.set_effects(effects);
     let camera =
         Camera::perspective(vec3(238.0, 62.0, 150.0), vec3(128.0, 12.0, 128.0), FOV.to_radians())?;
+    let camera = camera.with_range(DEPTHS[0], 150.0)?;
     super::raster::run(|canvas| match Renderer::new().draw(canvas, &scene, &camera)?.triangles {
         80_000..=125_000 => Ok(()),
         count => Err(format!("the frame has {count} triangles, not about 100,000").into()),

@@ -18,6 +18,10 @@ use crate::{Error, Hit, Mesh, MeshBuilder, MeshVertex, Target};
 /// The share of the light that a corner keeps, by its darkness.
 const OPENNESS: [Vec4; 4] = [gray(1.0), gray(0.8), gray(0.66), gray(0.54)];
 
+/// How far short of its end a rectangle's art stops, as a share of the sheet. A pixel right on the
+/// edge would otherwise show the first texel of the next repeat.
+const INSET: f32 = 8e-6;
+
 const fn gray(level: f32) -> Vec4 {
     Vec4::new(level, level, level, 1.0)
 }
@@ -90,7 +94,7 @@ impl BlockWorld {
         let (min, max) = (min.as_vec3a(), max.as_vec3a());
         let top_left = Vec3A::select((right + down).cmplt(Vec3A::ZERO), max, min);
         let (across, along) = (right * (max - min), down * (max - min));
-        let art = vec2(across.dot(right), along.dot(down)) / f32::from(*span);
+        let art = vec2(across.dot(right), along.dot(down)) / f32::from(*span) - INSET;
         let corner = |index: usize, position| Corner {
             position,
             color: OPENNESS[usize::from(skin.darkness[index] & 3)],

@@ -1,5 +1,7 @@
 //! The blocks to build with, and their art.
 
+use std::cmp::Ordering;
+
 use trompe::prelude::*;
 use trompe::{Animation, Face};
 
@@ -51,18 +53,14 @@ impl Kit {
     pub fn new() -> Outcome<Self> {
         let soil = |x, y| mottled(0x94683f, 0.22, x, y);
         let turf = |x, y| mottled(0x7dbb48, 0.13, x, y);
-        let snow = |x, y| mottled(0xf4f8ff, 0.04, x, y);
-        let stone = |x: u32, y: u32| mottled(0x9a9ca6, 0.18, (x + y / 2 * 3) % 16 / 2, y);
+        let stone = |x: u32, y: u32| mottled(0xaaa7a2, 0.18, (x + y / 2 * 3) % 16 / 2, y);
         let fringe = |x: u32| 3 + (noise(x, 0, 5) * 3.0) as u32;
-        let capped = |cap: &dyn Fn(u32, u32) -> Color, body: &dyn Fn(u32, u32) -> Color| {
-            let side = paint(|x, y| match y.cmp(&fringe(x)) {
-                std::cmp::Ordering::Less => cap(x, y),
-                std::cmp::Ordering::Equal => body(x, y).scaled(0.75),
-                std::cmp::Ordering::Greater => body(x, y),
-            })?;
-            let block = Block::new(side).with_face(Face::Top, paint(cap)?);
-            Outcome::Ok(block.with_face(Face::Bottom, paint(body)?))
-        };
+        let bank = paint(|x, y| match y.cmp(&fringe(x)) {
+            Ordering::Less => turf(x, y),
+            Ordering::Equal => soil(x, y).scaled(0.75),
+            Ordering::Greater => soil(x, y),
+        })?;
+        let grass = Block::new(bank).with_face(Face::Top, paint(turf)?);
         let rings = paint(|x, y| match from_edge(x, y) {
             0 => mottled(0x6e4f2f, 0.2, x, y),
             ring => Color::hex(0xd0a868).scaled(1.0 - (ring % 2) as f32 * 0.12),
@@ -74,11 +72,11 @@ impl Kit {
             depth => Color::rgb(255, 170 + depth as u8 * 11, 60 + depth as u8 * 22),
         };
         Ok(Self {
-            grass: capped(&turf, &soil)?,
+            grass: grass.with_face(Face::Bottom, paint(soil)?),
             soil: Block::new(paint(soil)?),
             stone: Block::new(paint(stone)?),
             sand: Block::new(paint(|x, y| mottled(0xecdba6, 0.08, x, y))?),
-            snow: capped(&snow, &stone)?,
+            snow: Block::new(paint(|x, y| mottled(0xf7faff, 0.05, x, y))?),
             log: Block::new(bark).with_face(Face::Top, &rings).with_face(Face::Bottom, &rings),
             leaves: [leaves(0x4f9c38)?, leaves(0xeda6c2)?, leaves(0xe59035)?, leaves(0x2f7350)?],
             planks: Block::new(paint(|x, y| coursed(0xc99f5e, 0x8d6a3a, 16, x, y))?),

@@ -67,7 +67,7 @@ impl Builder {
 
         let mut scene = Scene::from(world);
         scene.set_background(Color::TRANSPARENT);
-        scene.set_ambient(Color::rgb(150, 160, 188));
+        scene.set_ambient(Color::rgb(162, 168, 190));
         scene.add(Light::sun(sky::SUNLIGHT)?.with_color(Color::hex(0xffe6b0)).with_strength(0.6)?);
         let mut effects = scene.effects();
         effects.contact_shading = true;

@@ -16,7 +16,7 @@ const SIZE: IVec3 = ivec3(256, 64, 256);
 const SEA: i32 = 14;
 
 const TREE_LINE: i32 = 31;
-const SNOW_LINE: i32 = 39;
+const SNOW_LINE: i32 = 42;
 
 /// A layer of soil, 32 by 32, with one of four grasses on a third of it.
 pub fn flat() -> Outcome<BlockWorld> {
@@ -38,7 +38,7 @@ pub fn hills() -> Outcome<BlockWorld> {
         let ragged = top + (chance(at, 3) * 3.0) as i32;
         let (cover, under) = match top {
             ..=SEA => (&kit.sand, &kit.sand),
-            _ if ragged > SNOW_LINE => (&kit.snow, &kit.stone),
+            _ if ragged > SNOW_LINE => (&kit.snow, &kit.snow),
             _ if steep || ragged > TREE_LINE + 2 => (&kit.stone, &kit.stone),
             _ => (&kit.grass, &kit.soil),
         };
@@ -64,7 +64,7 @@ pub fn hills() -> Outcome<BlockWorld> {
 
 /// Where a flight round the hills is after some seconds, and the way that it looks.
 pub fn tour(seconds: f32) -> (Vec3, Vec3) {
-    let around = |turn: f32| Vec2::from_angle(seconds / 9.0 + turn);
+    let around = |turn: f32| Vec2::from_angle(2.6 + seconds / 9.0 + turn);
     let (at, way) = (128.0 + around(0.0) * 80.0, around(2.4));
     (vec3(at.x, 40.0 + 3.0 * (seconds / 4.0).sin(), at.y), vec3(way.x, -0.22, way.y))
 }
