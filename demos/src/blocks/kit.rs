@@ -117,7 +117,7 @@ fn mottled(color: u32, contrast: f32, x: u32, y: u32) -> Color {
 /// Staggered rows of pieces `length` texels long.
 fn coursed(color: u32, joint: u32, length: u32, x: u32, y: u32) -> Color {
     let x = (x + y / 4 % 2 * length / 2) % 16;
-    if y % 4 == 3 || x % length == 0 {
+    if y % 4 == 3 || x.is_multiple_of(length) {
         return Color::hex(joint);
     }
     mottled(color, 0.1, x / 3, y).scaled(0.92 + 0.14 * noise(x / length, y / 4, 4))
