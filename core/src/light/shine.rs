@@ -66,17 +66,24 @@ impl Source {
             return Some(f32::INFINITY);
         }
         let position = Vec3A::from_vec4(self.at);
-        let nearest = position.clamp(bounds.min, bounds.max).distance(position);
+        let gap = position.clamp(bounds.min, bounds.max) - position;
+        let nearest = gap.length();
         if nearest >= self.radius {
             return None;
         }
         let Some(Cone { axis, angle, edge: (sin, cos) }) = self.cone else {
-            return Some(self.smooth_over);
+            // On a plane, a lamp's light bends a quarter as much away from the middle of its pool.
+            let sideways = Vec3A::select(bounds.min.cmplt(bounds.max), gap, Vec3A::ZERO);
+            let is_flat = bounds.size().min_element() == 0.0;
+            let outer = is_flat && sideways.length() > 0.3 * self.radius;
+            return Some(self.smooth_over * if outer { 2.0 } else { 1.0 });
         };
         let way = bounds.centre() - position;
         let outside = way.cross(axis).length() * cos - way.dot(axis) * sin;
         // A cone is a lamp whose radius grows with the distance, with a sharper rim.
-        let across = (nearest * angle / self.radius).clamp(1.0 / 32.0, 1.0);
-        (outside < bounds.size().length() * 0.5).then_some(self.smooth_over * across)
+        let least = self.smooth_over.min(1.0) / 32.0;
+        let spacing =
+            (self.smooth_over * nearest * angle / self.radius).clamp(least, self.smooth_over);
+        (outside < bounds.size().length() * 0.5).then_some(spacing)
     }
 }
