@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use glam::{UVec2, Vec3Swizzles, Vec4, uvec2, uvec3, vec3a};
+use glam::{UVec2, Vec2, Vec3Swizzles, Vec4, uvec2, uvec3, vec3a};
 
 use super::Stack;
 use super::heights::Heights;
@@ -82,6 +82,27 @@ impl TileWorld {
     pub fn get(&self, column: u32, row: u32) -> Option<&Stack> {
         let cell = uvec2(column, row);
         cell.cmplt(self.size).all().then(|| self.stack_at(cell))
+    }
+
+    /// The height of the [ground](crate::Slab::ground) at a place on the map, whose y is the world's
+    /// z, whatever stands on it or hangs over it. It is `None` where there is no ground.
+    ///
+    /// ```
+    /// use trompe_core::{Color, Slab, Stack, TileWorld, glam::vec2};
+    ///
+    /// let ramp = Slab::ground(0.5, Color::WHITE).with_slope(vec2(1.0, 0.0));
+    /// let mut world = TileWorld::new(4, 4)?;
+    /// world.set(0, 2, &Stack::new([ramp, Slab::new(3.0, 3.2, Color::BLACK)])?)?;
+    /// assert_eq!(world.ground_at(vec2(0.75, 2.5)), Some(0.75));
+    /// assert_eq!(world.ground_at(vec2(1.5, 2.5)), None);
+    /// assert_eq!(world.ground_at(vec2(-0.5, 2.5)), None);
+    /// assert_eq!(world.ground_at(vec2(f32::NAN, 2.5)), None);
+    /// # Ok::<(), trompe_core::Error>(())
+    /// ```
+    pub fn ground_at(&self, place: Vec2) -> Option<f32> {
+        let cell = place.cmpge(Vec2::ZERO).all().then(|| place.as_uvec2())?;
+        let ground = self.get(cell.x, cell.y)?.slabs().iter().find(|slab| slab.bottom.is_none())?;
+        Some(ground.top_at(place.fract()))
     }
 
     /// Replaces what a cell holds. [`Stack::default`] empties it.

@@ -69,8 +69,6 @@ fn lamp(scene: &Scene, object: &Object) -> Result<Light, Fault> {
 
 /// The point `height` above the ground at `place`.
 fn on_ground(scene: &Scene, place: Vec2, height: f32) -> Vec3 {
-    let cell = place.floor().as_ivec2().as_uvec2();
-    let stack = scene.tiles().and_then(|world| world.get(cell.x, cell.y));
-    let ground = stack.and_then(|stack| stack.slabs().iter().find(|slab| slab.bottom().is_none()));
-    vec3(place.x, ground.map_or(0.0, |slab| slab.top()) + height, place.y)
+    let ground = scene.tiles().and_then(|world| world.ground_at(place));
+    vec3(place.x, ground.unwrap_or(0.0) + height, place.y)
 }
