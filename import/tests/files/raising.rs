@@ -67,6 +67,15 @@ fn a_base_makes_a_bridge_and_leaves_the_water_under_it() {
 }
 
 #[test]
+fn water_that_blocks_does_not_block_the_bridge_over_it() {
+    let water = layer_with("", &[WATER, WATER], &[("blocks", "true")]);
+    let bridge = layer_with("", &[RED, 0], &[("height", "1.5"), ("base", "1.25")]);
+    let scene = raise(&row(2, "", &[water, bridge]));
+    assert!(slabs(&scene, 0, 0).contains(&Slab::barrier(0.0, 1.25)));
+    assert!(slabs(&scene, 1, 0).contains(&Slab::barrier(0.0, 4.0)));
+}
+
+#[test]
 fn a_roof_floats_fades_and_catches_what_is_painted_on_it() {
     let map = row(1, "", &[layer("", &[GRASS]), layer("Roof", &[RED]), layer("", &[WATER])]);
     let roof = Slab::new(1.5, 1.5, Material::from(art(WATER)).with_cutaway()).passable();

@@ -61,7 +61,12 @@ impl Mason {
             slabs.extend(self.body(body, ground_height, painter)?);
         }
         if let Some(mask) = &cell.barrier {
-            let top = (ground_height.max(0.0) + BARRIER_HEIGHT).min(Slab::MAX_HEIGHT);
+            // It ends under a bridge, or nobody could cross.
+            let decks = cell.bodies.iter().filter(|body| body.form.blocks && body.art.fills_cell());
+            let top = decks
+                .filter_map(|deck| Some(deck.form.base?.0.max(ground_height)))
+                .fold(ground_height.max(0.0) + BARRIER_HEIGHT, f32::min)
+                .min(Slab::MAX_HEIGHT);
             slabs.extend(self.shaped(Slab::barrier(ground_height, top), mask)?);
         }
         self.corners.spend(4 * slabs.len())?;
