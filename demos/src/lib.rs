@@ -8,6 +8,7 @@
 pub mod blocks;
 pub mod classic;
 pub mod corridor;
+pub mod game;
 
 mod art;
 mod demo;
@@ -15,6 +16,7 @@ mod hud;
 mod lights;
 mod model;
 mod options;
+mod palace;
 mod player;
 mod slide;
 mod stage;
@@ -45,11 +47,10 @@ pub fn run(options: &Options) -> Outcome {
 pub fn open(options: &Options) -> Outcome<Box<dyn Demo>> {
     options.check()?;
     Ok(match options.scene {
-        SceneName::Topdown => match &options.file {
-            Some(file) if options.flat => Box::new(topdown::Flat::new(file, options)?),
-            Some(file) => Box::new(topdown::Topdown::new(file, options)?),
-            None => Box::new(classic::Classic::new(options)?),
-        },
+        SceneName::Topdown if options.classic => Box::new(classic::Classic::new(options)?),
+        SceneName::Topdown if options.flat => Box::new(topdown::Flat::new(options)?),
+        SceneName::Topdown => Box::new(topdown::Topdown::new(options)?),
+        SceneName::Game => Box::new(game::Game::new(options)?),
         SceneName::Inspect => return Err("inspect prints, and has no picture".into()),
         SceneName::Terrain => Box::new(terrain::Flight::new(options)?),
         SceneName::Corridor => Box::new(corridor::Stream::new(options)?),

@@ -1,15 +1,16 @@
 //! The command line.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Parser, ValueEnum};
 use trompe::Effects;
+use trompe::import::{Loader, TiledMap};
 use trompe::prelude::*;
 
-use crate::Outcome;
 use crate::lights::Lights;
 use crate::topdown::Heights;
 use crate::trace::Trace;
+use crate::{Outcome, palace};
 
 /// Trompe's demos, and a viewer for your own maps and models.
 #[derive(Clone, Debug, Parser)]
@@ -56,7 +57,7 @@ pub struct Options {
     #[arg(long, value_name = "N", value_parser = positive, conflicts_with = "look", help_heading = "Camera")]
     pub(crate) tile_px: Option<f32>,
     /// How far a map's top-down camera leans back, from 0 to 80
-    #[arg(long, value_name = "DEG", value_parser = tilt, requires = "file", conflicts_with_all = ["eye", "look", "fov"], help_heading = "Camera")]
+    #[arg(long, value_name = "DEG", value_parser = tilt, conflicts_with_all = ["eye", "look", "fov", "classic"], help_heading = "Camera")]
     pub(crate) tilt: Option<f32>,
 
     #[command(flatten)]
@@ -65,7 +66,7 @@ pub struct Options {
     #[command(flatten)]
     pub(crate) heights: Heights,
     /// topdown: the visible tile layers as Tiled shows them, at one texel to the pixel
-    #[arg(long, requires = "file", help_heading = "Tiled maps")]
+    #[arg(long, conflicts_with = "classic", help_heading = "Tiled maps")]
     pub(crate) flat: bool,
     /// inspect: print a rules file to start from
     #[arg(long, help_heading = "Tiled maps")]
@@ -99,6 +100,8 @@ pub(crate) enum SceneName {
     Slide,
     /// Shapes that cross and hide each other in a ring, or an OBJ or .vox model
     Model,
+    /// A short stealth game: take the palace's gems, and get out unseen
+    Game,
     /// Prints a Tiled map's tilesets and layers, and the role that each gets
     Inspect,
     /// Prints the path of a sphere that is pushed against an OBJ model
@@ -115,7 +118,7 @@ impl Options {
                 self.file.is_some(),
                 &[Topdown, Terrain, Blocks, Slide, Model, Inspect, Trace],
             ),
-            ("light", self.lights.any(), &[Topdown, Terrain, Blocks, Slide, Model]),
+            ("light", self.lights.any(), &[Topdown, Terrain, Blocks, Slide, Model, Game]),
             ("--hills", self.hills, &[Blocks]),
             ("--classic", self.classic, &[Topdown]),
             ("--layer, --tiles, --rules or --no-guess", self.heights.any(), &[Topdown, Inspect]),
@@ -141,6 +144,16 @@ impl Options {
         let output = self.backend.is_some() || self.size.is_some() || self.screenshot.is_some();
         let pace = self.frames.is_some() || self.stats || self.threads.is_some();
         output || pace || self.bare || self.eye.or(self.look).is_some() || self.fov.is_some()
+    }
+
+    /// What the Tiled map is called: the user's file, or else the built-in one.
+    pub(crate) fn map_name(&self) -> &Path {
+        self.file.as_deref().unwrap_or(Path::new(palace::MAP))
+    }
+
+    /// Reads the user's Tiled map with `loader`, or else the built-in one.
+    pub(crate) fn map(&self, loader: &mut Loader<'_>) -> Outcome<TiledMap> {
+        self.file.as_ref().map_or_else(palace::load, |file| Ok(loader.tiled(file)?))
     }
 
     /// The name of the scene, as it is typed.

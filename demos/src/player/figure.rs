@@ -37,8 +37,10 @@ const LEG: &[Blob] = &[
     (vec3(0.0, -0.23, 0.07), vec3(0.09, 0.05, 0.15), 0x6b4226),
 ];
 
-/// Each part, its joint, and how far it swings in radians.
-const PARTS: [(&[Blob], Vec3, f32); 5] = [
+/// Some blobs, their joint, and how far they swing in radians.
+pub(crate) type Part = (&'static [Blob], Vec3, f32);
+
+const RAMBLER: &[Part] = &[
     (BODY, Vec3::ZERO, 0.0),
     (ARM, vec3(-0.3, 0.5, 0.0), 1.0),
     (ARM, vec3(0.3, 0.5, 0.0), -1.0),
@@ -49,8 +51,9 @@ const PARTS: [(&[Blob], Vec3, f32); 5] = [
 /// The distance covered by two paces.
 const STRIDE: f32 = 1.7;
 
-pub(super) struct Figure {
-    parts: Vec<Handle<Model>>,
+#[derive(Clone)]
+pub(crate) struct Figure {
+    parts: Vec<(Handle<Model>, Part)>,
     facing: Quat,
     /// Where it is in its stride, in radians, and how wide it swings, from 0 to 1.
     phase: f32,
@@ -59,9 +62,16 @@ pub(super) struct Figure {
 
 impl Figure {
     pub fn new(scene: &mut Scene, feet: Vec3) -> Outcome<Self> {
-        let add =
-            |(blobs, joint, _)| Ok(scene.add(Model::new(&mesh(blobs)?, feet + joint)?.passable()));
-        let parts = PARTS.into_iter().map(add).collect::<Outcome<_>>()?;
+        Self::of(RAMBLER, true, scene, feet)
+    }
+
+    /// Someone else, who walks the same way.
+    pub fn of(parts: &[Part], shadow: bool, scene: &mut Scene, feet: Vec3) -> Outcome<Self> {
+        let add = |&part @ (blobs, joint, _): &Part| {
+            let model = Model::new(&mesh(blobs)?, feet + joint)?;
+            Ok((scene.add(model.passable().with_shadow(shadow)), part))
+        };
+        let parts = parts.iter().map(add).collect::<Outcome<_>>()?;
         Ok(Self { parts, facing: Quat::IDENTITY, phase: 0.0, vigor: 0.0 })
     }
 
@@ -80,7 +90,7 @@ impl Figure {
         let swing = self.vigor * self.phase.sin();
         let feet = mover.position() + Vec3::Y * 0.04 * swing.abs();
         let stance = Affine3A::from_rotation_translation(self.facing, feet);
-        for (&part, (_, joint, reach)) in self.parts.iter().zip(PARTS) {
+        for &(part, (_, joint, reach)) in &self.parts {
             let bend =
                 Affine3A::from_rotation_translation(Quat::from_rotation_x(swing * reach), joint);
             scene.get_mut(part).map_or(Ok(()), |part| part.set_transform(stance * bend))?;

@@ -11,7 +11,7 @@ use trompe::slide::{Mover, Obstacles, Probe};
 use trompe::{Cutaway, Frame};
 
 use crate::Outcome;
-use figure::Figure;
+pub(crate) use figure::{Figure, Part};
 use marker::Marker;
 pub(crate) use start::Start;
 

@@ -18,13 +18,16 @@ pub(crate) enum Start {
     /// This very spot, if its cell is free.
     At(Vec2),
     Near(Vec2),
+    /// This spot at a height, such as that of a bridge.
+    Up(Vec2, f32),
 }
 
 impl Start {
     pub(super) fn find(self, scene: &Scene) -> Option<Vec3> {
-        let (world, Self::At(spot) | Self::Near(spot)) = (scene.tiles()?, self);
+        let (world, Self::At(spot) | Self::Near(spot) | Self::Up(spot, _)) = (scene.tiles()?, self);
         let cell = spot.floor().as_ivec2();
         match (self, floor(world, cell)) {
+            (Self::Up(_, height), _) => Some(vec3(spot.x, height, spot.y)),
             (Self::At(_), Some(ground)) if ground < HEIGHT => Some(vec3(spot.x, ground, spot.y)),
             _ => free_place(world, cell),
         }

@@ -1,7 +1,5 @@
 //! `topdown FILE --flat`: the map as Tiled shows it.
 
-use std::path::{Path, PathBuf};
-
 use trompe::Frame;
 use trompe::canvas::{Filter, Rect};
 use trompe::import::Loader;
@@ -16,7 +14,7 @@ const PATCH: u32 = 500;
 const PAN_SPEED: f32 = 600.0;
 
 pub(crate) struct Flat {
-    file: PathBuf,
+    options: Options,
     watch: Watch,
     picture: Picture,
     /// The pixel of the picture that is at the top left.
@@ -30,21 +28,21 @@ struct Picture {
 }
 
 impl Flat {
-    pub fn new(file: &Path, options: &Options) -> Outcome<Self> {
+    pub fn new(options: &Options) -> Outcome<Self> {
         let camera = options.eye.or(options.look).is_some()
             || options.fov.or(options.tile_px).or(options.tilt).is_some();
         if camera || options.heights.any() || options.lights.any() {
             eprintln!("warning: --flat ignores the options for heights, light and the camera");
         }
-        let mut watch = Watch::new(file);
-        let picture = watch.load(|loader| Picture::load(loader, file))?;
-        Ok(Self { file: file.into(), watch, picture, scroll: Vec2::ZERO })
+        let mut watch = Watch::new(options.map_name());
+        let picture = watch.load(|loader| Picture::load(loader, options))?;
+        Ok(Self { options: options.clone(), watch, picture, scroll: Vec2::ZERO })
     }
 }
 
 impl Picture {
-    fn load(loader: &mut Loader<'_>, file: &Path) -> Outcome<Self> {
-        let image = loader.tiled(file)?.flat()?;
+    fn load(loader: &mut Loader<'_>, options: &Options) -> Outcome<Self> {
+        let image = options.map(loader)?.flat()?;
         let (size, mut patches) = ([image.width(), image.height()], Vec::new());
         for y in (0..size[1]).step_by(PATCH as usize) {
             for x in (0..size[0]).step_by(PATCH as usize) {
@@ -71,7 +69,8 @@ impl Demo for Flat {
     }
 
     fn update(&mut self, input: &Input, dt: f32) -> Outcome {
-        if let Some(picture) = self.watch.reload(dt, |loader| Picture::load(loader, &self.file)) {
+        if let Some(picture) = self.watch.reload(dt, |loader| Picture::load(loader, &self.options))
+        {
             self.picture = picture;
         }
         let slack = (pixels(self.picture.size) - pixels(input.size())).max(Vec2::ZERO);

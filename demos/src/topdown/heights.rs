@@ -15,16 +15,16 @@ type Ids = Vec<RangeInclusive<u32>>;
 pub(crate) struct Heights {
     /// Raise the layers whose name matches, as in 'walls*=2'. Repeatable. In place of the height
     /// can be a role and settings, as in 'roofs=over,3' or 'houses=facade=2'
-    #[arg(long, value_name = "NAME=HEIGHT", value_parser = layer_rule, requires = "file")]
+    #[arg(long, value_name = "NAME=HEIGHT", value_parser = layer_rule, conflicts_with = "classic")]
     layer: Vec<(String, Rule)>,
     /// The same for tiles by their global ids, as in 40-47,52=1. It wins over --layer
-    #[arg(long, value_name = "A-B=HEIGHT", value_parser = tiles_rule, requires = "file")]
+    #[arg(long, value_name = "A-B=HEIGHT", value_parser = tiles_rule, conflicts_with = "classic")]
     tiles: Vec<(Ids, Rule)>,
     /// The rules file [default: level.trompe.toml beside level.tmx]
-    #[arg(long, value_name = "FILE", requires = "file")]
+    #[arg(long, value_name = "FILE", conflicts_with = "classic")]
     rules: Option<PathBuf>,
     /// Leave flat whatever has no rule or property
-    #[arg(long, requires = "file")]
+    #[arg(long, conflicts_with = "classic")]
     no_guess: bool,
 }
 
@@ -34,10 +34,11 @@ impl Heights {
     }
 
     /// The rules file of `map`, with the command line on top.
-    pub fn rules(&self, loader: &mut Loader<'_>, map: &Path) -> Outcome<Rules> {
-        let mut rules = match &self.rules {
-            Some(file) => loader.rules(file)?,
-            None => loader.rules_beside(map)?,
+    pub fn rules(&self, loader: &mut Loader<'_>, map: Option<&Path>) -> Outcome<Rules> {
+        let mut rules = match (&self.rules, map) {
+            (Some(file), _) => loader.rules(file)?,
+            (None, Some(map)) => loader.rules_beside(map)?,
+            (None, None) => Rules::new(),
         };
         for (pattern, rule) in &self.layer {
             rules = rules.with_layer(pattern, *rule);

@@ -1,7 +1,5 @@
 //! A map, raised and lit.
 
-use std::path::Path;
-
 use trompe::import::{Loader, TiledMap};
 use trompe::prelude::*;
 
@@ -30,13 +28,19 @@ pub(super) struct Level {
 }
 
 impl Level {
-    pub fn load(loader: &mut Loader<'_>, file: &Path, options: &Options) -> Outcome<Self> {
-        let map = loader.tiled(file)?;
-        let rules = options.heights.rules(loader, file)?.with_bare(options.bare);
+    pub fn load(loader: &mut Loader<'_>, options: &Options) -> Outcome<Self> {
+        let (map, file) = (options.map(loader)?, options.map_name());
+        let rules = options.heights.rules(loader, options.file.as_deref())?.with_bare(options.bare);
         let notes = report::notes(&map, &map.plan(&rules)?, file);
         let mut progress = Progress::new("Raising");
         let mut scene = map.raise_with_progress(&rules, |share| progress.show(file, share))?;
 
+        if map.properties().flag("daylight") == Some(true) {
+            let lamps: Vec<_> = scene.all::<Light>().map(|(lamp, _)| lamp).collect();
+            for lamp in lamps {
+                scene.remove(lamp);
+            }
+        }
         let Weather(sky, sun) = if scene.all::<Light>().next().is_some() { DUSK } else { DAY };
         scene.set_ambient(Color::hex(sky));
         scene.add(Light::sun(SUNLIGHT)?.with_color(Color::hex(sun)).with_strength(1.0)?);
@@ -46,7 +50,7 @@ impl Level {
         options.dress(&mut scene)?;
 
         let busiest = || Start::Near(scene.tiles().map_or(Vec2::ZERO, sights::busiest));
-        let start = sights::spawn(&map).map_or_else(busiest, Start::At);
+        let start = sights::spawn(&map).unwrap_or_else(busiest);
         Ok(Self { map, scene, start, notes })
     }
 }

@@ -1,4 +1,4 @@
-//! `topdown FILE`: a Tiled map with its walls standing up, reloaded whenever it is saved.
+//! `topdown`: a Tiled map with its walls standing up, reloaded whenever it is saved.
 
 mod flat;
 mod heights;
@@ -9,8 +9,6 @@ mod sights;
 mod tile_ids;
 mod view;
 mod watch;
-
-use std::path::{Path, PathBuf};
 
 use trompe::Frame;
 use trompe::import::Loader;
@@ -30,7 +28,6 @@ use watch::Watch;
 const PAN_SPEED: f32 = 10.0;
 
 pub(crate) struct Topdown {
-    file: PathBuf,
     options: Options,
     watch: Watch,
     level: Level,
@@ -41,16 +38,16 @@ pub(crate) struct Topdown {
 }
 
 impl Topdown {
-    pub fn new(file: &Path, options: &Options) -> Outcome<Self> {
-        let mut watch = Watch::new(file);
-        let mut level = watch.load(|loader| Level::load(loader, file, options))?;
+    pub fn new(options: &Options) -> Outcome<Self> {
+        let mut watch = Watch::new(options.map_name());
+        let mut level = watch.load(|loader| Level::load(loader, options))?;
         eprint!("{}", level.notes);
         let mut view = View::new(&level, options)?;
         let player = enter(&mut level, &mut view, options)?;
         let walk = if player.is_some() { player::KEYS } else { "Arrows pan" };
         let keys = format!("{walk}   {}", view.keys());
-        let (file, options, tile_ids) = (file.into(), options.clone(), TileIds::default());
-        Ok(Self { file, options, watch, level, view, player, tile_ids, keys })
+        let (options, tile_ids) = (options.clone(), TileIds::default());
+        Ok(Self { options, watch, level, view, player, tile_ids, keys })
     }
 
     /// Swaps the world under the player's feet, and leaves the view as it is.
@@ -83,7 +80,7 @@ impl Demo for Topdown {
     }
 
     fn update(&mut self, input: &Input, dt: f32) -> Outcome {
-        let load = |loader: &mut Loader<'_>| Level::load(loader, &self.file, &self.options);
+        let load = |loader: &mut Loader<'_>| Level::load(loader, &self.options);
         if let Some(level) = self.watch.reload(dt, load) {
             self.replace(level)?;
         }

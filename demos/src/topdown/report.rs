@@ -15,7 +15,7 @@ pub(crate) fn inspect(options: &Options) -> Outcome {
         // A shell has already emptied the rules file that the output is to become.
         let rules = match options.print_rules && !options.heights.any() {
             true => Default::default(),
-            false => options.heights.rules(loader, file)?,
+            false => options.heights.rules(loader, Some(file))?,
         };
         let plan = map.plan(&rules)?;
         Ok((map, plan))

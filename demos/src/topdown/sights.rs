@@ -6,6 +6,8 @@ use trompe::glam::{UVec2, uvec2};
 use trompe::import::TiledMap;
 use trompe::prelude::*;
 
+use crate::player::Start;
+
 /// What the object that marks the start is called, the likeliest first.
 const SPAWN_NAMES: [&str; 7] =
     ["playerstart", "playerspawn", "player", "hero", "start", "spawn", "spawnpoint"];
@@ -16,16 +18,21 @@ const WINDOW: UVec2 = uvec2(14, 10);
 const PLACES: u32 = 96;
 
 /// Where the map itself puts the player.
-pub(super) fn spawn(map: &TiledMap) -> Option<Vec2> {
+pub(super) fn spawn(map: &TiledMap) -> Option<Start> {
     let rank = |name: &str| {
         let letters = name.to_lowercase().replace(|letter: char| !letter.is_alphabetic(), "");
         SPAWN_NAMES.iter().position(|known| *known == letters)
     };
-    let spawns = map.objects().filter_map(|object| {
-        Some((rank(object.name()).or_else(|| rank(object.class()))?, object.center()))
-    });
+    let spawns = map
+        .objects()
+        .filter_map(|object| Some((rank(object.name()).or_else(|| rank(object.class()))?, object)));
     let is_on_map = |at: Vec2| at.clamp(Vec2::ZERO, map.size().as_vec2()) == at;
-    spawns.filter(|&(_, at)| is_on_map(at)).min_by_key(|&(rank, _)| rank).map(|(_, at)| at)
+    let (_, spawn) =
+        spawns.filter(|(_, it)| is_on_map(it.center())).min_by_key(|&(rank, _)| rank)?;
+    let height = spawn.properties().number("height").filter(|height| height.abs() <= 1024.0);
+    Some(
+        height.map_or(Start::At(spawn.center()), |height| Start::Up(spawn.center(), height as f32)),
+    )
 }
 
 /// The middle of the view with the most different cells in it: a village, and not a forest.

@@ -49,7 +49,7 @@ impl View {
         let texels = level.map.tile_size().max_element();
         let tile_px = options.tile_px.unwrap_or(crisp(TILE_PX, texels));
         let height = (EYE_HEIGHT * size[1] as f32 / tile_px).clamp(8.0, 1e5);
-        let (Start::At(start) | Start::Near(start)) = level.start;
+        let (Start::At(start) | Start::Near(start) | Start::Up(start, _)) = level.start;
         let camera = options.top_down(vec3(start.x, height, start.y), tile_px)?;
         if options.is_perspective() {
             return Ok(Self { camera, rig: None });
@@ -58,8 +58,10 @@ impl View {
         // From overhead, upright art is only an edge.
         let has_uprights = level.scene.all::<Sprite>().next().is_some();
         let is_free = options.eye.is_none() && options.tile_px.is_none();
-        let usual_tilt = if has_uprights && is_free { TILT } else { 0.0 };
-        let tilt = options.tilt.map_or(usual_tilt, f32::to_radians);
+        let own_tilt = level.map.properties().number("tilt");
+        let own_tilt = own_tilt.map(|degrees| degrees.clamp(0.0, 80.0).to_radians() as f32);
+        let usual_tilt = own_tilt.or(has_uprights.then_some(TILT)).filter(|_| is_free);
+        let tilt = options.tilt.map(f32::to_radians).or(usual_tilt).unwrap_or(0.0);
         let rig = Rig {
             focal_length: camera.eye().y * tile_px,
             tile_px,
