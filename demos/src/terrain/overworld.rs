@@ -64,7 +64,7 @@ impl Overworld {
         let art = Image::from_fn(2 * side, 2 * side, |x, z| world.color(&terrain, x, z).into())?;
         Ok((
             terrain
-                .with_detail(28.0)?
+                .with_detail(30.0)?
                 .with_art(Material::from(art).with_filter(Filter::Bilinear))?,
             world,
         ))

@@ -14,7 +14,7 @@ use crate::art::noise;
 const PLOT: i32 = 4;
 
 /// The distances at which things are gone, and at which they are whole.
-const TREE_RANGE: [f32; 2] = [78.0, 58.0];
+const TREE_RANGE: [f32; 2] = [70.0, 52.0];
 const TOWN_RANGE: [f32; 2] = [170.0, 135.0];
 
 /// Things that fade together.
@@ -99,7 +99,7 @@ impl Scenery {
         let mut trees = Vec::new();
         for cell in (0..PLOT * PLOT).map(|index| plot + ivec2(index % PLOT, index / PLOT)) {
             let chance = match self.overworld.ground(cell) {
-                Ground::Forest => 0.24,
+                Ground::Forest => 0.22,
                 Ground::Meadow | Ground::Farm => 0.012,
                 Ground::Rock | Ground::Town => 0.0,
             };
