@@ -123,10 +123,8 @@ impl<'a> Sheet<'a> {
         put: &mut impl FnMut(&mut [Corner], Plane),
     ) {
         let [a, b, c, d] = self.around(quad);
-        let mut halves = [([0, 3, 1], [a - b, b - d]), ([0, 2, 3], [c - d, a - c])];
-        if eye.x - eye.z > (quad.x - quad.y) as f32 * self.pitch * eye.w {
-            halves.swap(0, 1);
-        }
+        // Two triangles that share an edge and both face the eye cannot hide each other.
+        let halves = [([0, 3, 1], [a - b, b - d]), ([0, 2, 3], [c - d, a - c])];
         let anchor = vec3a(quad.x as f32 * self.pitch, a, quad.y as f32 * self.pitch);
         for (corners, [x, z]) in halves {
             let normal = vec3a(x, self.pitch, z).normalize();

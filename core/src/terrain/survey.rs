@@ -181,3 +181,43 @@ impl Leaf {
     /// All the quads of its sheet.
     pub const QUADS: Quads = [IVec2::ZERO, IVec2::splat(SIDE)];
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::{HashMap, HashSet};
+
+    use glam::vec3;
+
+    use super::*;
+    use crate::grid::Grid;
+    use crate::{Camera, fingerprint};
+
+    #[test]
+    fn neighbouring_leaves_agree_all_along_their_edges() {
+        let heights = (0..53 * 41).map(|post| (fingerprint::of(post) % 100) as f32 / 10.0);
+        let terrain = Terrain::new(53, 41, heights.collect()).unwrap();
+        for (eye, height) in [(vec3(0.0, 5.0, 0.0), 100), (vec3(-77.3, 21.0, 31.9), 500)] {
+            let camera = Camera::perspective(eye, eye + vec3(1.0, 0.0, 0.0), 1.0).unwrap();
+            let survey = Survey::new(&terrain, &camera.projection([100, height]), Some(1.0));
+            let (mut known, mut steps) = (HashMap::new(), HashSet::new());
+            let mut pending = vec![terrain.root_near(eye.into())];
+            while let Some(block) = pending.pop() {
+                let Some(leaf) = survey.leaf(block) else {
+                    pending.extend(block.halves().unwrap().blocks);
+                    continue;
+                };
+                steps.insert(leaf.step);
+                let (heights, side) = (survey.sheet(leaf, &[], false).0.heights, SIDE * leaf.step);
+                let rim = |at| [ivec2(at, 0), ivec2(at, side), ivec2(0, at), ivec2(side, at)];
+                for post in (0..=side).flat_map(rim) {
+                    let ends = [post, post + leaf.step - 1].map(|end| index(end / leaf.step));
+                    let share = (post % leaf.step).element_sum() as f32 / leaf.step as f32;
+                    let own = heights[ends[0]] + (heights[ends[1]] - heights[ends[0]]) * share;
+                    let other = *known.entry(leaf.cell + post).or_insert(own);
+                    assert!((own - other).abs() < 1e-4, "at {}", leaf.cell + post);
+                }
+            }
+            assert!(steps.len() >= 5);
+        }
+    }
+}
