@@ -181,7 +181,7 @@ impl Shader {
                 .map(|corner| self.light_at(rig, corner, piece.plane)),
         );
         let range = Bounds::of(&lights);
-        let creased = (range.min.cmplt(Vec3A::splat(0.98)) & range.max.cmpgt(Vec3A::splat(1.02)))
+        let creased = (range.min.cmplt(Vec3A::splat(0.993)) & range.max.cmpgt(Vec3A::splat(1.007)))
             .bitmask()
             & channels;
         if creased == 0 {
