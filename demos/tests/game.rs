@@ -1,6 +1,7 @@
-//! The game, played from the keyboard alone.
+//! The game, played from the keyboard alone, and its level as the showcase.
 
 use std::collections::HashSet;
+use std::process::Command;
 
 use clap::Parser;
 use trompe::glam::Vec3Swizzles;
@@ -154,4 +155,23 @@ fn the_treasury_stays_shut_without_the_key() {
     // For all those seconds a guard paces just behind the door, and neither sees nor hears.
     assert!((7.5..7.8).contains(&game.position().z), "at {}", game.position());
     assert_eq!((game.state(), game.alarm()), (State::Playing, 0.0));
+}
+
+#[test]
+fn the_showcase_is_the_map_on_disk_and_takes_the_same_options() {
+    let folder = tempfile::tempdir().unwrap();
+    let picture = |file: &[&str], options: &[&str]| {
+        let mut trompe = Command::new(env!("CARGO_BIN_EXE_trompe"));
+        trompe.current_dir(&folder).args(file).args(options);
+        let output = trompe.args(["--size", "240x180", "--screenshot", "a.png"]).output().unwrap();
+        assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+        std::fs::read(folder.path().join("a.png")).unwrap()
+    };
+    let on_disk = ["topdown", concat!(env!("CARGO_MANIFEST_DIR"), "/assets/palace.tmx")];
+    let mut pictures = HashSet::new();
+    for options in [&[][..], &["--flat"], &["--tilt", "0"], &["--layer", "bridge=hidden"]] {
+        let built_in = picture(&[], options);
+        assert!(built_in == picture(&on_disk, options), "{options:?} differs from the file");
+        assert!(pictures.insert(built_in), "{options:?} changes nothing");
+    }
 }

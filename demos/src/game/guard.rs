@@ -18,7 +18,6 @@ const BEAM: Vec3 = vec3(0.0, -0.15, 1.0);
 const LIGHT: (f32, f32) = (7.0, 0.68);
 const SIGHT: (f32, f32) = (4.6, 0.48);
 const CALM: Color = Color::hex(0xffe2a0);
-const SHADE: Color = Color::rgba(4, 6, 20, 190);
 const ALARMED: Color = Color::hex(0xff6a4a);
 
 /// How far a guard hears running, and can grab, in tiles.
@@ -64,9 +63,9 @@ impl Guard {
         let ahead = beat.get(1).map_or(Vec2::ZERO, |&corner| corner - feet.xz());
         let mut guard = Self {
             mover: Mover::new(feet, 0.4, 1.1)?,
-            // The exact shadows of six guards cost more than the rest of the frame together.
+            // Exact shadows of figures that walk right behind a light are dear.
             figure: Figure::of(looks::GUARD, false, scene, feet)?,
-            shade: scene.add(Sprite::flat(feet, Vec2::splat(1.4), looks::blur(SHADE)?)?),
+            shade: scene.add(looks::shade(feet)?),
             torch: scene.add(Light::lamp(feet, 1.0)?),
             glare: scene.add(Sprite::facing(feet, Vec2::splat(0.5), looks::blur(CALM)?)?),
             beat,

@@ -29,6 +29,14 @@ pub(super) fn draw(game: &Game, frame: &mut Frame<'_>) {
         }
     }
 
+    // Under the bridge or a tree, a dot shows where the thief is.
+    let chest = game.level.thief.chest();
+    let is_hidden = !game.level.scene.line_of_sight(game.camera.eye(), chest);
+    if let Some(pixel) = projection.project(chest).filter(|_| is_hidden) {
+        frame.disc(pixel, 9.0, DARK);
+        frame.disc(pixel, 7.0, Color::hex(0x8fc4ff));
+    }
+
     let left = game.level.loot.iter().filter(|loot| !loot.is_taken());
     let way_out = (game.gems_left() == 0).then_some((game.level.exit.0, Color::WHITE));
     for (goal, color) in left.map(|loot| (loot.position, loot.color)).chain(way_out) {

@@ -44,10 +44,10 @@ impl Level {
 
         let (mut guards, mut doors, mut loot, mut exit) = (vec![], vec![], vec![], None);
         for object in map.objects() {
-            let first_corner = object.outline().first().copied().unwrap_or(object.center());
             let center = on_ground(&scene, object.center());
             match object.class() {
                 "guard" => {
+                    let first_corner = object.outline().first().copied().unwrap_or_default();
                     let feet = on_ground(&scene, first_corner)?;
                     guards.push(Guard::new(&mut scene, object, feet)?);
                 }
@@ -69,16 +69,19 @@ impl Level {
     }
 }
 
-/// Puts a flame on each of the map's lamps, and the moon in the sky.
+/// Puts a flame on each of the map's lamps, and the moon in the sky. Neither casts shadows, which
+/// halves the cost of a frame, and makes every shadow a place that a guard cannot see.
 fn nightfall(scene: &mut Scene) -> Outcome {
-    let lamps: Vec<_> = scene.all::<Light>().filter_map(|(_, lamp)| lamp.position()).collect();
+    let lamps: Vec<_> = scene.all::<Light>().map(|(handle, _)| handle).collect();
     let flame = looks::flame()?;
-    for lamp in lamps {
-        scene.add(Sprite::facing(lamp, Vec2::splat(0.5), &flame)?);
+    for handle in lamps {
+        let Some(lamp) = scene.remove(handle) else { continue };
+        scene.add(lamp.with_shadows(false));
+        scene.add(Sprite::facing(lamp.position().unwrap_or_default(), Vec2::splat(0.5), &flame)?);
     }
     scene.set_ambient(NIGHT_SKY);
     scene.set_background(Color::hex(0x1c3a30));
-    scene.add(Light::sun(MOONLIGHT)?.with_color(MOON).with_strength(1.0)?);
+    scene.add(Light::sun(MOONLIGHT)?.with_color(MOON).with_strength(1.0)?.with_shadows(false));
     Ok(())
 }
 

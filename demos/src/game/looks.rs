@@ -43,6 +43,11 @@ pub(super) fn blur(color: Color) -> Outcome<Material> {
     Ok(Material::from(image).with_filter(Filter::Bilinear).with_emission())
 }
 
+/// The patch of dark that puts a figure on the ground.
+pub(super) fn shade(feet: Vec3) -> Outcome<Sprite> {
+    Ok(Sprite::flat(feet, Vec2::splat(1.3), blur(Color::rgba(4, 6, 20, 190))?)?)
+}
+
 /// A flickering teardrop.
 pub(super) fn flame() -> Outcome<Material> {
     let sheet = Image::from_fn(32, 8, |x, y| {

@@ -1,8 +1,10 @@
 //! Whom the player steers.
 
+use trompe::Handle;
 use trompe::prelude::*;
 use trompe::slide::Mover;
 
+use super::looks;
 use crate::Outcome;
 use crate::player::Figure;
 
@@ -17,13 +19,15 @@ const CHEST: f32 = 0.55;
 pub(super) struct Thief {
     mover: Mover,
     figure: Figure,
+    shade: Handle<Sprite>,
     is_loud: bool,
 }
 
 impl Thief {
     pub fn new(scene: &mut Scene, feet: Vec3) -> Outcome<Self> {
         let mover = Mover::new(feet, 0.3, 1.0)?.with_gravity(26.0)?;
-        Ok(Self { mover, figure: Figure::new(scene, feet)?, is_loud: false })
+        let shade = scene.add(looks::shade(feet)?);
+        Ok(Self { mover, figure: Figure::new(scene, feet)?, shade, is_loud: false })
     }
 
     pub fn feet(&self) -> Vec3 {
@@ -42,6 +46,7 @@ impl Thief {
     pub fn walk(&mut self, scene: &mut Scene, way: Vec3, creeps: bool, dt: f32) -> Outcome {
         self.is_loud = way != Vec3::ZERO && !creeps;
         self.mover.step(scene, way * if creeps { CREEP } else { RUN }, dt)?;
+        scene.get_mut(self.shade).map_or(Ok(()), |shade| shade.set_position(self.feet()))?;
         self.figure.animate(scene, &self.mover, way, dt)
     }
 }
