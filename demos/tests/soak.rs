@@ -10,8 +10,15 @@ use trompe::input::Event;
 use trompe::prelude::*;
 use trompe_demos::{Options, Outcome};
 
-const SCENES: [&[&str]; 5] =
-    [&["topdown", "--classic"], &["corridor"], &["model"], &["slide"], &["blocks"]];
+const SCENES: [&[&str]; 7] = [
+    &["topdown", "--classic"],
+    &["corridor"],
+    &["model"],
+    &["slide"],
+    &["blocks"],
+    &["topdown"],
+    &["game"],
+];
 
 #[rustfmt::skip]
 const KEYS: [Key; 20] = [

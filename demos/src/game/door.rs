@@ -1,4 +1,4 @@
-//! A double door, which swings away from whoever comes near. Shut, it stops bodies, light and sight.
+//! A double door, which swings away from the thief. Shut, it stops bodies, light and sight.
 
 use std::f32::consts::{FRAC_PI_2, PI};
 

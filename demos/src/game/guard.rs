@@ -12,11 +12,11 @@ use crate::Outcome;
 use crate::player::Figure;
 
 /// Where the torch is and where it points, for a guard who faces +z.
-const TORCH: Vec3 = vec3(-0.2, 0.62, 0.38);
-const BEAM: Vec3 = vec3(0.0, -0.15, 1.0);
+const TORCH: Vec3 = vec3(-0.2, 0.8, 0.38);
+const BEAM: Vec3 = vec3(0.0, -0.27, 1.0);
 /// The reach and the angle of the light. It fades to nothing there, so sight ends sooner.
-const LIGHT: (f32, f32) = (7.0, 0.68);
-const SIGHT: (f32, f32) = (4.6, 0.48);
+const LIGHT: (f32, f32) = (7.5, 0.72);
+const SIGHT: (f32, f32) = (4.6, 0.5);
 const CALM: Color = Color::hex(0xffe2a0);
 const ALARMED: Color = Color::hex(0xff6a4a);
 
@@ -25,7 +25,7 @@ const EARSHOT: f32 = 2.2;
 const GRASP: f32 = 0.6;
 
 /// The seconds that it takes to be sure of a thief at the end of the beam, and to forget one.
-const DOUBT: f32 = 1.1;
+const DOUBT: f32 = 1.4;
 const MEMORY: f32 = 2.5;
 /// The alarm that a noise raises.
 const STARTLED: f32 = 0.4;
@@ -109,7 +109,7 @@ impl Guard {
         let color = if self.alarm > 0.0 { ALARMED } else { CALM };
         if let Some(light) = scene.get_mut(self.torch) {
             *light =
-                Light::spot(torch, beam, LIGHT.0, LIGHT.1)?.with_color(color).with_strength(2.0)?;
+                Light::spot(torch, beam, LIGHT.0, LIGHT.1)?.with_color(color).with_strength(1.3)?;
         }
         for (sprite, place) in [(self.glare, torch), (self.shade, self.mover.position())] {
             scene.get_mut(sprite).map_or(Ok(()), |sprite| sprite.set_position(place))?;

@@ -87,7 +87,8 @@ fn advice(game: &Game) -> Option<&'static str> {
         Some("That is all of them. Back to the gate!")
     } else if game.clock < BRIEFING {
         Some(
-            "Take every gem, and come back to the gate.\nKeep out of torchlight. Guards hear you run.",
+            "Take every gem, and come back to the gate.\n\
+              Keep out of torchlight. Guards hear you run.",
         )
     } else {
         None

@@ -17,13 +17,13 @@ use level::Level;
 use loot::Prize;
 
 /// From the thief to the camera, which is steep enough to see over the walls.
-const CAMERA_OFFSET: Vec3 = vec3(0.0, 16.0, 7.5);
+const CAMERA_OFFSET: Vec3 = vec3(0.0, 14.5, 6.8);
 /// In degrees.
 const FIELD_OF_VIEW: f32 = 40.0;
 /// In seconds.
 const CAMERA_LAG: f32 = 0.25;
 /// The corners of the part of the map that the camera looks at, measured in from the map's own.
-const CAMERA_MARGINS: [Vec2; 2] = [vec2(9.0, 7.0), vec2(9.0, 7.0)];
+const CAMERA_MARGINS: [Vec2; 2] = [vec2(8.0, 6.5), vec2(8.0, 6.0)];
 
 /// How a round stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
