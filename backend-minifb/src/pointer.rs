@@ -17,7 +17,8 @@ pub(crate) struct Capture {
 }
 
 impl Capture {
-    /// The motion for a pointer now `at` a pixel of a window of `size`, `dt` seconds after the last.
+    /// The motion for a pointer now `at` a pixel of a window of `size`, `dt` seconds after the
+    /// last.
     pub(crate) fn motion(&mut self, at: Vec2, size: Vec2, dt: f32) -> Vec2 {
         let step = at - self.last.replace(at).unwrap_or(at);
         let zone = size.max(Vec2::ONE) * EDGE;

@@ -44,7 +44,8 @@ impl Strip {
         Self::new(Kind::Floor, art.into(), center, vec2(side(width)?, 0.0), count)
     }
 
-    /// `count` upright panels, end to end, around `center` in x and y. The art's left is the near end.
+    /// `count` upright panels, end to end, around `center` in x and y. The art's left is the near
+    /// end.
     ///
     /// # Errors
     /// A number is NaN, `height` is not positive, or there are under 2 panels or too many.

@@ -147,7 +147,8 @@ impl Image {
             .with_alpha(255)
     }
 
-    /// Rectangles of UV over what is fully opaque, to a sixteenth of each side. They cast its shadow.
+    /// Rectangles of UV over what is fully opaque, to a sixteenth of each side. They cast its
+    /// shadow.
     pub(crate) fn solid_parts(&self) -> &[Bounds] {
         self.0.solid_parts.get_or_init(|| {
             let size = uvec2(self.width(), self.height());

@@ -124,8 +124,8 @@ impl Sprite {
         Ok(())
     }
 
-    /// Turns it clockwise about its anchor, in radians: as seen from above if it is flat or upright,
-    /// and on the screen if it turns to the camera.
+    /// Turns it clockwise about its anchor, in radians: as seen from above if it is flat or
+    /// upright, and on the screen if it turns to the camera.
     ///
     /// # Errors
     /// The angle is NaN or infinite.
@@ -178,7 +178,8 @@ impl Sprite {
         }
     }
 
-    /// The box in the world that it would fill if it were a body that stood up, whatever the camera.
+    /// The box in the world that it would fill if it were a body that stood up, whatever the
+    /// camera.
     pub(crate) fn body(&self) -> Bounds {
         let middle = (0.5 - self.anchor) * self.size;
         let sideways = match self.pose {

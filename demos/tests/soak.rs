@@ -10,12 +10,13 @@ use trompe::input::Event;
 use trompe::prelude::*;
 use trompe_demos::{Options, Outcome};
 
-const SCENES: [&[&str]; 7] = [
+const SCENES: [&[&str]; 8] = [
     &["topdown", "--classic"],
     &["corridor"],
     &["model"],
     &["slide"],
     &["blocks"],
+    &["terrain"],
     &["topdown"],
     &["game"],
 ];

@@ -11,8 +11,9 @@ use trompe_core::{ChipTable, Color, Image, Material, Terrain};
 use crate::error::{Fault, quoted};
 use crate::{Error, Loader, images, limits};
 
-/// Reads a terrain, by the file's extension: a Tiled map (`tmx`, `tmj`, `json`, `xml`) with the rules
-/// beside it, a picture of heights (`png`, `jpg`, `jpeg`, `gif`, `bmp`), or else a CSV of chips.
+/// Reads a terrain, by the file's extension: a Tiled map (`tmx`, `tmj`, `json`, `xml`) with the
+/// rules beside it, a picture of heights (`png`, `jpg`, `jpeg`, `gif`, `bmp`), or else a CSV of
+/// chips.
 ///
 /// Chips are those of [`ChipTable::standard`]. A picture runs from 0 for black to an eighth of its
 /// longer side for white.
@@ -39,7 +40,8 @@ pub fn terrain(path: impl AsRef<Path>) -> Result<Terrain, Error> {
 }
 
 impl Loader<'_> {
-    /// Reads a CSV of chip ids, one row of the map to a line, as [`Terrain::from_chips`] takes them.
+    /// Reads a CSV of chip ids, one row of the map to a line, as [`Terrain::from_chips`] takes
+    /// them.
     ///
     /// Commas, semicolons, tabs or spaces part the ids. Blank lines and title rows are passed over.
     ///
@@ -62,12 +64,12 @@ impl Loader<'_> {
         })
     }
 
-    /// Reads a picture of heights, in 8 or 16 bits, with a cell to each pixel. `heights` are those of
-    /// black and of white, in units. The terrain has edges, and is coloured by height and slope.
+    /// Reads a picture of heights, in 8 or 16 bits, with a cell to each pixel. `heights` are those
+    /// of black and of white, in units. The terrain has edges, and is coloured by height and slope.
     ///
     /// # Errors
-    /// The file is missing, broken or larger than a [`Terrain`] can be, or a height is NaN or past a
-    /// million.
+    /// The file is missing, broken or larger than a [`Terrain`] can be, or a height is NaN or past
+    /// a million.
     pub fn height_map(
         &mut self,
         path: impl AsRef<Path>,
@@ -135,8 +137,8 @@ fn chip(field: &str, table: &ChipTable) -> Result<u16, Fault> {
     }
 }
 
-/// The line of the record that starts at `start`. The reader counts the line ends before a record as
-/// part of it.
+/// The line of the record that starts at `start`. The reader counts the line ends before a record
+/// as part of it.
 fn line_at(text: &[u8], start: usize) -> usize {
     let blank = text[start..].iter().take_while(|byte| b"\r\n".contains(byte)).count();
     let count = |end: u8| text[..start + blank].iter().filter(|&&byte| byte == end).count();

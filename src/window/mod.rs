@@ -58,8 +58,8 @@ impl Window {
     /// Opens a window of `width` by `height` pixels. Call it on the main thread.
     ///
     /// # Errors
-    /// [`Error::NoDisplay`], [`Error::MissingBackend`], a side that is not from 1 to 16,384, a title
-    /// that holds a NUL, or the platform's refusal.
+    /// [`Error::NoDisplay`], [`Error::MissingBackend`], a side that is not from 1 to 16,384, a
+    /// title that holds a NUL, or the platform's refusal.
     pub fn open_with(
         title: &str,
         width: u32,
@@ -83,8 +83,8 @@ impl Window {
         })
     }
 
-    /// Shows what was painted, rests until the next frame is due and gives its input, or `None` once
-    /// the user has closed the window. The first frame's [`dt`](Input::dt) is 0.
+    /// Shows what was painted, rests until the next frame is due and gives its input, or `None`
+    /// once the user has closed the window. The first frame's [`dt`](Input::dt) is 0.
     ///
     /// If the frame cannot be shown, the next call that paints or shows returns the error.
     pub fn poll(&mut self) -> Option<Input> {
@@ -103,8 +103,8 @@ impl Window {
         self.compose(|frame| frame.scene(scene, camera))
     }
 
-    /// Paints whatever `build` puts in the frame, such as several views or a view and a HUD, for the
-    /// next [`poll`](Self::poll) to show. Another call before then paints on top.
+    /// Paints whatever `build` puts in the frame, such as several views or a view and a HUD, for
+    /// the next [`poll`](Self::poll) to show. Another call before then paints on top.
     ///
     /// # Errors
     /// The canvas fails, or the last frame could not be shown.
@@ -155,8 +155,8 @@ impl Window {
 
     /// Hides the pointer and reports only its [motion](Input::pointer_motion), or gives it back.
     ///
-    /// On SDL the motion has no end. minifb cannot hold the pointer, so there it goes on for as long
-    /// as the pointer rests near an edge of the window or beyond.
+    /// On SDL the motion has no end. minifb cannot hold the pointer, so there it goes on for as
+    /// long as the pointer rests near an edge of the window or beyond.
     pub fn set_pointer_captured(&mut self, captured: bool) {
         self.screen.set_pointer_captured(captured);
     }

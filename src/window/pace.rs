@@ -17,8 +17,8 @@ impl Pace {
 
     /// How long to rest from `now` before the next frame.
     pub(super) fn rest(&mut self, now: Instant) -> Duration {
-        // Counting from when a frame was due keeps oversleeping from lowering the rate. A late frame
-        // starts the count again, so that no burst follows a stall.
+        // Counting from when a frame was due keeps oversleeping from lowering the rate. A late
+        // frame starts the count again, so that no burst follows a stall.
         let start = self.due.max(now);
         self.due = start + self.period;
         start - now

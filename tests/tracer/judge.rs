@@ -25,9 +25,9 @@ pub fn draw(scene: &Scene, camera: &Camera, [width, height]: [u32; 2]) -> Image 
     raster.to_image().unwrap()
 }
 
-/// A pixel is wrong if the tracer finds its colour, within 3 levels (8 in lamplight), nowhere within
-/// the leeway. A picture is exact with at most 1 wrong pixel in 10,000, no 2×2 block of them, and
-/// none that shows the background through something opaque.
+/// A pixel is wrong if the tracer finds its colour, within 3 levels (8 in lamplight), nowhere
+/// within the leeway. A picture is exact with at most 1 wrong pixel in 10,000, no 2×2 block of
+/// them, and none that shows the background through something opaque.
 ///
 /// On failure it writes the picture, the traced one and the wrong pixels side by side to
 /// `target/tmp/<name of the test>.png`.

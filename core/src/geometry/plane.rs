@@ -57,7 +57,8 @@ impl Plane {
         self.normal().dot(point) + self.0.w
     }
 
-    /// Whether a homogeneous eye is in front of the plane, or in it. See [`Eye`](crate::order::Eye).
+    /// Whether a homogeneous eye is in front of the plane, or in it. See
+    /// [`Eye`](crate::order::Eye).
     #[inline]
     pub fn faces(self, eye: Vec4) -> bool {
         self.0.dot(eye) >= 0.0

@@ -1,14 +1,16 @@
 //! Light in a scene: what each face looks like under it, worked out once and kept.
 //!
 //! The scene is lit a *site* at a time: a patch of the grid, a model or a sprite. A site's key is a
-//! fingerprint of the lights that reach it and of all that stands in their way. While the key holds,
-//! so does every face lit there, whatever the camera does. Faces are lit when they first show.
+//! fingerprint of the lights that reach it and of all that stands in their way. While the key
+//! holds, so does every face lit there, whatever the camera does. Faces are lit when they first
+//! show.
 
 mod casters;
 mod contact;
 mod patch;
 mod relief;
 mod shader;
+mod shadows;
 mod shine;
 mod source;
 
@@ -21,9 +23,10 @@ use glam::{Vec3A, Vec4};
 use crate::geometry::{Bounds, BoxTree, Corner, Plane};
 use crate::shadow::Shaft;
 use crate::{Scene, fingerprint};
-use casters::{Casters, Workbench};
+use casters::Casters;
 use patch::{Lit, Patches};
 use shader::Shader;
+use shadows::{Shadows, Workbench};
 
 /// A place whose light is kept together.
 #[derive(Clone, Copy, Debug)]
@@ -221,17 +224,15 @@ impl Lighting {
         for light in &self.near {
             let (source, first) = (light.seen_from(site.origin), rig.volumes.len());
             if light.shadows {
-                self.casters.gather(
-                    scene,
-                    site,
-                    &shaft(light, site),
-                    (
-                        source.at,
-                        self.relief.is_none_or(|it| it == Relief::Exact && !light.is_sun()),
-                    ),
-                    &mut self.bench,
-                    &mut rig.volumes,
-                );
+                let grid_casts =
+                    self.relief.is_none_or(|it| it == Relief::Exact && !light.is_sun());
+                let shadows = Shadows {
+                    shaft: shaft(light, site),
+                    light: source.at,
+                    bench: &mut self.bench,
+                    volumes: &mut rig.volumes,
+                };
+                self.casters.gather(scene, scene.grid().filter(|_| grid_casts), site, shadows);
             }
             rig.beams.push((source, first..rig.volumes.len()));
         }

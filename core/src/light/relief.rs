@@ -1,7 +1,7 @@
 //! Light on terrain that takes its sun shadows from its skylines.
 //!
-//! Most of it needs nothing more, and is never cached. Where a lamp or the shadow of a thing reaches
-//! it, the shader is given its corners as [`Daylight::split`] colours them.
+//! Most of it needs nothing more, and is never cached. Where a lamp or the shadow of a thing
+//! reaches it, the shader is given its corners as [`Daylight::split`] colours them.
 
 use glam::{Vec3A, Vec4};
 

@@ -1,7 +1,7 @@
 //! Putting light into the corners of a face.
 //!
-//! The face is cut along each light's shadows in turn, so that every piece is seen by a known set of
-//! lights. Under a lamp a piece is cut again, on a lattice that its neighbours share, until
+//! The face is cut along each light's shadows in turn, so that every piece is seen by a known set
+//! of lights. Under a lamp a piece is cut again, on a lattice that its neighbours share, until
 //! interpolating between its corners is as good as the formula.
 
 use std::mem::take;
@@ -66,7 +66,8 @@ impl Rig {
 }
 
 impl Shader {
-    /// Adds the lit pieces of a face to `out`, or else returns the light that is the same all over it.
+    /// Adds the lit pieces of a face to `out`, or else returns the light that is the same all over
+    /// it.
     pub fn shade(
         &mut self,
         rig: &Rig,
@@ -97,8 +98,8 @@ impl Shader {
         self.cut_by_shadows(rig, face, 0, out)
     }
 
-    /// Deals with the beams from `first` on. Returns the light instead, if the piece is the whole face
-    /// and has the same all over.
+    /// Deals with the beams from `first` on. Returns the light instead, if the piece is the whole
+    /// face and has the same all over.
     fn cut_by_shadows(
         &mut self,
         rig: &Rig,

@@ -20,7 +20,8 @@ pub struct MeshVertex {
 }
 
 impl MeshVertex {
-    /// A corner at `uv` in its art: (0, 0) is top left and (1, 1) bottom right. Beyond, art repeats.
+    /// A corner at `uv` in its art: (0, 0) is top left and (1, 1) bottom right. Beyond, art
+    /// repeats.
     pub fn new(position: Vec3, uv: Vec2) -> Self {
         Self { position, uv, normal: Vec3::ZERO }
     }

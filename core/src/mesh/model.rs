@@ -120,8 +120,8 @@ impl Model {
         self.tint = tint;
     }
 
-    /// Draws the edges of the faces that would show as unlit lines this many pixels wide, which hide
-    /// nothing and cast no shadow. `None`, the default, draws the faces.
+    /// Draws the edges of the faces that would show as unlit lines this many pixels wide, which
+    /// hide nothing and cast no shadow. `None`, the default, draws the faces.
     ///
     /// # Errors
     /// The width is NaN, or not from 0.1 to 256.

@@ -92,8 +92,8 @@ impl Mesh {
 
     /// A rectangle around the origin that faces `normal`, with its art upright.
     ///
-    /// Place it right on a surface, with no offset: of faces in one plane, the one that was added to
-    /// the scene later shows, and the scene's world counts as first.
+    /// Place it right on a surface, with no offset: of faces in one plane, the one that was added
+    /// to the scene later shows, and the scene's world counts as first.
     ///
     /// # Errors
     /// A number is NaN, `normal` is zero, or a side is not positive.

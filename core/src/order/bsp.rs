@@ -87,7 +87,8 @@ impl Bsp {
     /// Visits the index of every piece, back to front as seen from `eye`. `trail` is scratch space.
     #[inline]
     pub fn walk(&self, eye: Vec4, trail: &mut Vec<u32>, mut visit: impl FnMut(usize)) {
-        // Each entry of the trail is a node whose far side is being walked, and the side of the eye.
+        // Each entry of the trail is a node whose far side is being walked, and the side of the
+        // eye.
         trail.clear();
         let mut next = (!self.nodes.is_empty()).then_some(0);
         let child = |node: &Node, side: u32| Some(node.children[side as usize]).filter(|&c| c != 0);

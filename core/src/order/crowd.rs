@@ -1,8 +1,8 @@
 //! Ordering things that move, afresh on every frame.
 //!
-//! Each thing arrives as a *run*: its faces, already in order among themselves. Cutting a run with a
-//! plane leaves two runs that are still in order. So planes only have to part runs from each other,
-//! never the faces within one.
+//! Each thing arrives as a *run*: its faces, already in order among themselves. Cutting a run with
+//! a plane leaves two runs that are still in order. So planes only have to part runs from each
+//! other, never the faces within one.
 //!
 //! Runs are kept on a stack. A *party* is all the runs from some index up, and is always done with
 //! before those under it are touched.
@@ -84,7 +84,8 @@ impl Crowd {
         }
     }
 
-    /// Like [`end_run`](Self::end_run), but a single face waits for [`group_loners`](Self::group_loners).
+    /// Like [`end_run`](Self::end_run), but a single face waits for
+    /// [`group_loners`](Self::group_loners).
     pub fn end_thing(&mut self) {
         if self.faces.list.len() == self.open + 1 {
             self.loners.extend(self.faces.list.pop());
@@ -130,8 +131,8 @@ impl Crowd {
         })
     }
 
-    /// Cuts a party into three: that on the eye's side of `plane`, above it that in the plane, and on
-    /// top that on the far side. Returns where the last two start.
+    /// Cuts a party into three: that on the eye's side of `plane`, above it that in the plane, and
+    /// on top that on the far side. Returns where the last two start.
     pub fn split(&mut self, party: usize, plane: Plane) -> [usize; 2] {
         let plane = if plane.faces(self.eye) { plane } else { -plane };
         let mut near_end = party;
@@ -204,7 +205,8 @@ impl Crowd {
             if self.runs.len() > party + 1 {
                 let plane = self.gap(party).unwrap_or_else(|| self.splitter(party));
                 let [flush, far] = self.split(party, plane);
-                // Rounding could leave everything on one side, and then trying again would never end.
+                // Rounding could leave everything on one side, and then trying again would never
+                // end.
                 if flush < far || (party < flush && far < self.runs.len()) {
                     self.pending.extend([party, flush, far]);
                     continue;
@@ -230,7 +232,8 @@ impl Crowd {
         })
     }
 
-    /// Every run has an equal say, so a wall is tried before the faces of the statue that crosses it.
+    /// Every run has an equal say, so a wall is tried before the faces of the statue that crosses
+    /// it.
     fn splitter(&mut self, party: usize) -> Plane {
         let runs = &self.runs[party..];
         let faces_of = |run: &Run| &self.faces.list[run.faces.clone()];

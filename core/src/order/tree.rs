@@ -4,7 +4,8 @@ use glam::{Vec2, Vec3, Vec3A};
 
 use super::{Bsp, Eye};
 use crate::error::{coordinates, count_in_range};
-use crate::geometry::{Bounds, Corner, Faces};
+use crate::geometry::{Bounds, Corner, Face, Faces};
+use crate::grid::measured_from;
 use crate::{Error, Mesh};
 
 /// Convex polygons, cut where they have to be, so that any eye can have them back to front.
@@ -45,8 +46,8 @@ impl Tree {
     /// Builds the tree of flat, convex polygons. Those with no area are left out.
     ///
     /// # Errors
-    /// A coordinate is NaN or past a million, there are more than [`Mesh::MAX_FACES`] polygons, or so
-    /// many cross each other that ordering them takes over a million cuts.
+    /// A coordinate is NaN or past a million, there are more than [`Mesh::MAX_FACES`] polygons, or
+    /// so many cross each other that ordering them takes over a million cuts.
     pub fn new(polygons: impl IntoIterator<Item = impl AsRef<[Vec3]>>) -> Result<Self, Error> {
         let polygons: Vec<_> = polygons.into_iter().take(Mesh::MAX_FACES + 1).collect();
         count_in_range("the number of polygons", polygons.len(), 0..=Mesh::MAX_FACES)?;
@@ -73,10 +74,10 @@ impl Tree {
         eye: impl Into<Eye>,
     ) -> impl DoubleEndedIterator<Item = Piece<'_>> + ExactSizeIterator {
         let faces = &self.bsp.faces().list;
-        let eye = crate::grid::measured_from(eye.into().homogeneous(), self.origin);
+        let eye = measured_from(eye.into().homogeneous(), self.origin);
         let mut order = Vec::with_capacity(faces.len());
         self.bsp.walk(eye, &mut Vec::new(), |index| order.push(faces[index]));
-        let piece = |face: crate::geometry::Face| Piece {
+        let piece = |face: Face| Piece {
             polygon: face.rank as usize,
             corners: &self.corners[face.corner_range()],
         };

@@ -207,8 +207,8 @@ impl Camera {
     }
 
     /// Moves without turning, toward having `target` in the middle of the picture. It covers 63% of
-    /// the way every `lag` seconds at any frame rate, and all of it if `lag` is 0. A top-down camera
-    /// keeps its height. A move that [`set_eye`](Self::set_eye) would refuse is not made.
+    /// the way every `lag` seconds at any frame rate, and all of it if `lag` is 0. A top-down
+    /// camera keeps its height. A move that [`set_eye`](Self::set_eye) would refuse is not made.
     pub fn follow(&mut self, target: Vec3, lag: f32, dt: f32) {
         let goal = match self.lens {
             Lens::TopDown { .. } => target.with_y(self.eye.y),

@@ -36,8 +36,8 @@ impl Lens {
         }
     }
 
-    /// Moves the picture too little to see. Round numbers put whole edges right on pixel centres, and
-    /// there a layer that is grown and one that is not would disagree all along the edge.
+    /// Moves the picture too little to see. Round numbers put whole edges right on pixel centres,
+    /// and there a layer that is grown and one that is not would disagree all along the edge.
     pub fn nudged(self) -> Self {
         Self { centre: self.centre + Vec2::new(0.007, 0.015), ..self }
     }

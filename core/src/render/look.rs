@@ -4,6 +4,7 @@ use glam::Vec4;
 
 use super::atlas::{ArtId, Atlas};
 use crate::canvas::{Blend, Filter};
+use crate::image::Opacity;
 use crate::{Color, Material};
 
 /// Borrows nothing, so it can wait in buffers that outlive the frame.
@@ -40,11 +41,8 @@ impl Look {
     pub(super) fn of(material: &Material, time: f64, atlas: &mut Atlas) -> Self {
         let Material { tint, filter, blend, reflectivity, cutaway, .. } = *material;
         let art = material.image_at(time).map(|image| atlas.art(image));
-        let reflectivity = if material.opacity() == crate::image::Opacity::Opaque {
-            reflectivity
-        } else {
-            Some(0)
-        };
+        let reflectivity =
+            if material.opacity() == Opacity::Opaque { reflectivity } else { Some(0) };
         Self {
             tint: tint.into(),
             art,

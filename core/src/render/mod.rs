@@ -132,7 +132,8 @@ impl Renderer {
         if let (Pass::Mirrored, Some(mirror)) = (pass, scene.mirror()) {
             let flipped = |vector: Vec4| vector * FLIP.extend(1.0);
             (origin.y, eye, clearing) = (2.0 * mirror.height - origin.y, flipped(eye), None);
-            // A block that only reaches the mirror, as its own floors do, has nothing to show in it.
+            // A block that only reaches the mirror, as its own floors do, has nothing to show in
+            // it.
             let above = Plane::across(1, mirror.height - origin.y + 1e-3);
             let sides = projection
                 .planes(lens::MARGIN)

@@ -11,7 +11,8 @@ use crate::canvas::Vertex;
 /// show wherever a translucent layer has to line up with an opaque one.
 pub(super) const GROWTH: f32 = 1.0 / 256.0;
 
-/// How far rounding may have moved a corner in space, in units. Close to the eye, that is the larger.
+/// How far rounding may have moved a corner in space, in units. Close to the eye, that is the
+/// larger.
 pub(super) const BLUR: f32 = 2e-6;
 
 /// The most that it adds to the growth, in pixels.

@@ -29,7 +29,8 @@ impl Cutter {
         self.suspects.clear();
     }
 
-    /// Adds to `suspects` those volumes in `range` that may meet `bounds`, and returns where they are.
+    /// Adds to `suspects` those volumes in `range` that may meet `bounds`, and returns where they
+    /// are.
     #[inline]
     pub fn suspect(
         &mut self,
@@ -42,8 +43,8 @@ impl Cutter {
         start..self.suspects.len()
     }
 
-    /// Adds to `pieces` the lit and the shadowed parts of `face`, and returns where they are. A face
-    /// that is all one or the other stays whole, however many shadows it took.
+    /// Adds to `pieces` the lit and the shadowed parts of `face`, and returns where they are. A
+    /// face that is all one or the other stays whole, however many shadows it took.
     #[inline]
     pub fn cut(&mut self, face: Face, volumes: &Volumes, suspects: Range<usize>) -> Range<usize> {
         let start = self.pieces.len();

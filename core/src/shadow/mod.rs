@@ -1,8 +1,8 @@
 //! Shadows as geometry: which parts of a polygon a light can see.
 //!
-//! A shadow is a convex volume behind its caster, and a receiver is cut along every one that crosses
-//! it. The pieces tile the receiver, so shadows that overlap cannot darken twice, and each ends
-//! exactly where a ray would find its end.
+//! A shadow is a convex volume behind its caster, and a receiver is cut along every one that
+//! crosses it. The pieces tile the receiver, so shadows that overlap cannot darken twice, and each
+//! ends exactly where a ray would find its end.
 
 mod cutter;
 mod shaft;

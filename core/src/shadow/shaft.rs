@@ -30,8 +30,8 @@ impl Shaft {
     /// Whether it passes through `bounds`. To set out from their surface is not to pass through.
     #[inline]
     pub fn meets(&self, bounds: Bounds) -> bool {
-        // On each axis, the least corner must be below the other box's top and the greatest above its
-        // bottom. Each of those begins or ends at some time.
+        // On each axis, the least corner must be below the other box's top and the greatest above
+        // its bottom. Each of those begins or ends at some time.
         let [low, high] = self.slowness;
         let below_top = (bounds.max - self.start.min) * low;
         let above_bottom = (bounds.min - self.start.max) * high;

@@ -65,7 +65,8 @@ pub(crate) struct Exposure {
 }
 
 impl<'a> Survey<'a> {
-    /// Quads are `coarseness` times as wide as the terrain asks. With none, it is all in full detail.
+    /// Quads are `coarseness` times as wide as the terrain asks. With none, it is all in full
+    /// detail.
     pub fn new(terrain: &'a Terrain, projection: &Projection, coarseness: Option<f32>) -> Self {
         let (origin, cell) = (projection.origin(), terrain.cell_size);
         let quads = projection.focal() / (terrain.quad_px * coarseness.unwrap_or(1.0));
@@ -84,7 +85,8 @@ impl<'a> Survey<'a> {
             altitude,
             fall_off,
             reach,
-            // A leaf's far corner is under 2√2 quads of the level above it from its parent's near one.
+            // A leaf's far corner is under 2√2 quads of the level above it from its parent's near
+            // one.
             band: reach / 2.0 - 3.0,
             fingerprint: crate::fingerprint::of_floats(measures),
         }

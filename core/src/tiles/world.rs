@@ -84,8 +84,8 @@ impl TileWorld {
         cell.cmplt(self.size).all().then(|| self.stack_at(cell))
     }
 
-    /// The height of the [ground](crate::Slab::ground) at a place on the map, whose y is the world's
-    /// z, whatever stands on it or hangs over it. It is `None` where there is no ground.
+    /// The height of the [ground](crate::Slab::ground) at a place on the map, whose y is the
+    /// world's z, whatever stands on it or hangs over it. It is `None` where there is no ground.
     ///
     /// ```
     /// use trompe_core::{Color, Slab, Stack, TileWorld, glam::vec2};

@@ -65,8 +65,8 @@ fn inset(polygon: &[Vec3], point: DVec3) -> f64 {
     each.reduce(f64::min).unwrap_or(0.0)
 }
 
-/// The share of the way from `from` to `to` at which a line crosses a polygon's plane, and the inset
-/// there. `None` if it all but lies in the plane.
+/// The share of the way from `from` to `to` at which a line crosses a polygon's plane, and the
+/// inset there. `None` if it all but lies in the plane.
 fn crossing(polygon: &[Vec3], from: DVec3, to: DVec3) -> Option<(f64, f64)> {
     let up = normal(polygon).try_normalize()?;
     let share = up.dot(polygon[0].as_dvec3() - from) / up.dot(to - from);

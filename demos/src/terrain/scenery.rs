@@ -156,7 +156,8 @@ fn standing(scene: &Scene, at: Vec2) -> Vec3 {
     vec3(at.x, scene.terrain().and_then(|terrain| terrain.height(at.x, at.y)).unwrap_or(0.0), at.y)
 }
 
-/// Walls that reach `half` from the middle of the floor, under a roof whose ridge is `2 * ridge` long.
+/// Walls that reach `half` from the middle of the floor, under a roof whose ridge is `2 * ridge`
+/// long.
 fn building(half: Vec3, rise: f32, ridge: f32, (wall, roof): (u32, u32)) -> Outcome<Mesh> {
     let (wall, roof) = (Material::from(Color::hex(wall)), Material::from(Color::hex(roof)));
     let (ridge, mut builder) = (ridge.min(half.x), MeshBuilder::new());

@@ -17,16 +17,16 @@ const LONGEST_SIDE: u32 = 4096;
 const BANK: f32 = 0.2;
 
 impl TiledMap {
-    /// The map as a terrain with edges, draped in its visible tile layers. Cell (column, row) of the
-    /// map is the same cell of the terrain.
+    /// The map as a terrain with edges, draped in its visible tile layers. Cell (column, row) of
+    /// the map is the same cell of the terrain.
     ///
-    /// A cell's chip is the one that [`chips`](Self::chips) reports, or else a guess from its colour
-    /// among those of [`ChipTable::standard`]. Chips that settle at or below 0 are level water, and
-    /// all others are land above it.
+    /// A cell's chip is the one that [`chips`](Self::chips) reports, or else a guess from its
+    /// colour among those of [`ChipTable::standard`]. Chips that settle at or below 0 are level
+    /// water, and all others are land above it.
     ///
     /// # Errors
-    /// A rule or a property holds no usable value, `table` lacks a chip, or the map is larger than a
-    /// [`Terrain`] can be.
+    /// A rule or a property holds no usable value, `table` lacks a chip, or the map is larger than
+    /// a [`Terrain`] can be.
     pub fn terrain(&self, rules: &Rules, table: &ChipTable) -> Result<Terrain, Error> {
         let blame = |fault: Fault| fault.in_file(&self.path);
         check_size(self.size.x.into(), self.size.y.into()).map_err(blame)?;

@@ -1,7 +1,7 @@
 //! The chunks of a file, checked before and after `dot_vox` reads them.
 //!
-//! That crate recurses into nested chunks without limit, drops a damaged chunk without a word, which
-//! shifts every index after it, and forgets the ids of nodes and layers.
+//! That crate recurses into nested chunks without limit, drops a damaged chunk without a word,
+//! which shifts every index after it, and forgets the ids of nodes and layers.
 
 use dot_vox::DotVoxData;
 use rustc_hash::FxHashMap;

@@ -1,0 +1,148 @@
+//! Turning faces, meshes and sprites into shadow volumes.
+
+use std::f32::consts::TAU;
+
+use glam::{Affine3A, Vec2, Vec3A, Vec4};
+
+use crate::canvas::Blend;
+use crate::geometry::{Bounds, Corner, Faces, Facet, Plane, as_rectangle};
+use crate::image::Opacity;
+use crate::mesh::Edges;
+use crate::shadow::{Shaft, Volumes};
+use crate::{Color, Material, Model};
+
+/// What a proxy is made of.
+static SOLID: Material = Material::plain(Color::WHITE);
+
+/// Scratch space.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Workbench {
+    pub trail: Vec<u32>,
+    rectangles: Vec<Bounds>,
+    pub moved: Vec<Corner>,
+    parts: Faces,
+    spare: Vec<Corner>,
+}
+
+/// The shadows of one light on one site, as they are being added.
+pub(super) struct Shadows<'a> {
+    pub shaft: Shaft,
+    pub light: Vec4,
+    pub bench: &'a mut Workbench,
+    pub volumes: &'a mut Volumes,
+}
+
+impl Shadows<'_> {
+    /// Adds the rectangles, which have waited to be merged.
+    pub fn finish(self) {
+        self.volumes.add_rectangles(&mut self.bench.rectangles, self.light);
+    }
+
+    /// Adds what is opaque of a face, once it is `moved` into `plane`.
+    #[inline]
+    pub fn add_facet(&mut self, facet: Facet<'_>, moved: impl Fn(Vec3A) -> Vec3A, plane: Plane) {
+        let Workbench { rectangles, moved: corners, parts, spare, .. } = &mut *self.bench;
+        corners.clear();
+        corners.extend(
+            facet
+                .corners
+                .iter()
+                .map(|&corner| Corner { position: moved(corner.position), ..corner }),
+        );
+        let material = facet.material;
+        if material.tint.a < 255
+            || material.blend != Blend::Alpha
+            || !self.shaft.meets(Bounds::of(corners))
+        {
+            return;
+        }
+        let mut add = |polygon: &[Corner]| match as_rectangle(polygon) {
+            Some(rectangle) => rectangles.push(rectangle),
+            None => self.volumes.add_polygon(polygon, plane, self.light),
+        };
+        let Some(image) = material.image().filter(|image| image.opacity() != Opacity::Opaque)
+        else {
+            return add(corners);
+        };
+        for solid in image.solid_parts() {
+            parts.clear();
+            parts.push(corners.iter().copied(), plane, 0, 0);
+            let within = (0..4).try_fold(parts.list[0], |part, side| {
+                let axis = side / 2;
+                let inside = |corner: &Corner| {
+                    [corner.uv[axis] - solid.min[axis], solid.max[axis] - corner.uv[axis]][side % 2]
+                };
+                parts.part(part, inside, 1e-6, spare)
+            });
+            within.into_iter().for_each(|part| add(parts.corners(part)));
+        }
+    }
+
+    pub fn add_model(&mut self, model: &Model, origin: Vec3A, simplify: bool, is_receiver: bool) {
+        let (shape, placement) = (&*model.mesh.shape, model.placement(origin));
+        let inverse = placement.inverse();
+        let local_light = glam::Mat4::from(inverse) * self.light;
+        let moved = |point| placement.transform_point3a(point);
+        let opaque = shape.materials.iter().all(|material| material.opacity() == Opacity::Opaque);
+        let edges = (opaque && !simplify).then(|| shape.edges());
+
+        match edges.and_then(|edges| Some((edges, edges.hull.as_ref()?))) {
+            // A proxy is too rough to shade its own mesh, and a convex mesh never shades itself.
+            hull if is_receiver && (simplify || hull.is_some()) => {}
+            Some((edges, hull)) => self.add_hull(edges, hull, placement, local_light),
+            None => {
+                // The holes in art are known by UV, and only the tree's pieces have each one copy
+                // of it.
+                let whole = if opaque { &shape.faces } else { shape.bsp.faces() };
+                let faces = if simplify { shape.proxy() } else { whole };
+                let closed = opaque && shape.edges().closed;
+                for &face in
+                    faces.list.iter().filter(|face| !closed || face.plane.faces(-local_light))
+                {
+                    let material =
+                        if simplify { &SOLID } else { &shape.materials[face.material as usize] };
+                    let facet = Facet { corners: faces.corners(face), plane: face.plane, material };
+                    self.add_facet(facet, moved, face.plane.transformed(&inverse));
+                }
+            }
+        }
+    }
+
+    /// A convex solid casts one volume: inside its silhouette, and behind its lit faces.
+    fn add_hull(&mut self, edges: &Edges, hull: &[Plane], placement: Affine3A, light: Vec4) {
+        // A lamp on the very surface is outside.
+        let is_lit = |plane: &Plane| Vec4::from(*plane).dot(light) > -1e-6;
+        let silhouette =
+            edges.list.iter().filter(|edge| is_lit(&edge.planes[0]) != is_lit(&edge.planes[1]));
+        // Between the lit face and the unlit one, there is one plane through the edge and the
+        // light.
+        let sides = silhouette.map(|edge| {
+            let [a, b] = edge.planes.map(Vec4::from);
+            Plane::from_coefficients(-(a * b.dot(light).abs() + b * a.dot(light).abs()))
+        });
+        let caps = hull.iter().copied().filter(is_lit).map(|plane| -plane);
+        let inverse = placement.inverse();
+        self.volumes.add(sides.chain(caps).map(|plane| plane.transformed(&inverse)));
+    }
+
+    /// The outline of the egg that fills `body`, as the light sees it.
+    pub fn add_blob(&mut self, body: Bounds) {
+        const SIDES: usize = 12;
+        let (centre, radii) = (body.centre(), body.size() * 0.5);
+        let toward = (Vec3A::from_vec4(self.light) - centre * self.light.w) / radii;
+        // Whoever carries a lamp would otherwise black out half the world.
+        if self.light.w != 0.0 && toward.length() < 1.5 {
+            return;
+        }
+        let (u, v) = toward.normalize().any_orthonormal_pair();
+        let rim: [Vec3A; SIDES] = std::array::from_fn(|index| {
+            let turn = Vec2::from_angle(index as f32 * TAU / SIDES as f32);
+            centre + radii * (u * turn.x + v * turn.y)
+        });
+        self.volumes.add_polygon(
+            &rim,
+            Plane::through(centre, (toward / radii).normalize()),
+            self.light,
+        );
+    }
+}
