@@ -33,4 +33,13 @@ impl Line {
             [coordinates("the start of a line", from)?, coordinates("the end of a line", to)?];
         Ok(Self { ends, width: line_width(width)?, color })
     }
+
+    /// Moves it.
+    ///
+    /// # Errors
+    /// A coordinate is NaN or past a million.
+    pub fn set_ends(&mut self, from: Vec3, to: Vec3) -> Result<(), Error> {
+        *self = Self::new(from, to, self.width, self.color)?;
+        Ok(())
+    }
 }

@@ -163,7 +163,8 @@ fn a_concave_face_keeps_its_notch() {
 #[test]
 fn a_line_keeps_its_width_and_hides_behind_a_box() {
     let mut scene = Scene::new();
-    scene.add(Line::new(vec3(-2.0, 0.0, 0.0), vec3(2.0, 0.0, 0.0), 4.0, RED).unwrap());
+    let line = scene.add(Line::new(Vec3::ZERO, Vec3::Z, 4.0, RED).unwrap());
+    scene.get_mut(line).unwrap().set_ends(Vec3::X * -2.0, Vec3::X * 2.0).unwrap();
     let camera = Camera::top_down(vec3(0.0, 10.0, 0.0), 20.0).unwrap();
     assert_eq!(count(&draw(&scene, &camera, SIZE), RED), 80 * 4);
     scene.add(Model::new(&Mesh::cuboid(vec3(1.0, 10.0, 1.0), GREEN).unwrap(), Vec3::ZERO).unwrap());

@@ -34,6 +34,19 @@ use view::{Scratch, View};
 
 /// Draws scenes on canvases. It owns the atlas, the caches and the scratch space, so keep it from
 /// frame to frame. It works with any scene and any canvas, in any order.
+///
+/// ```
+/// use trompe_core::{Camera, Color, Error, Renderer, Scene, canvas::Canvas, glam::vec2};
+///
+/// fn show(renderer: &mut Renderer, canvas: &mut dyn Canvas, scene: &Scene) -> Result<(), Error> {
+///     let camera = Camera::isometric(Default::default(), 32.0)?;
+///     renderer.compose(canvas, |frame| {
+///         frame.scene(scene, &camera);
+///         frame.text(vec2(8.0, 8.0), 16.0, Color::WHITE, "Level 1");
+///     })?;
+///     Ok(())
+/// }
+/// ```
 #[derive(Clone, Default)]
 pub struct Renderer {
     painter: Painter,
