@@ -13,8 +13,9 @@ use crate::texture::CAPABILITIES;
 ///
 /// The picture is the same on any number of threads, and on any processor with AVX2, AVX-512 or
 /// NEON; on others a few pixels round differently. Corners snap to 1/1024 of a pixel, and textures
-/// may be up to 4096 texels a side. A triangle is left out if a number in it is not finite, an
-/// `inv_w` is not positive or a corner is over 500,000 pixels from the origin.
+/// may be up to 4096 texels a side. A triangle is left out if a corner is NaN or over 500,000
+/// pixels from the origin. Other numbers that break the rules of a
+/// [`Vertex`](trompe_core::canvas::Vertex) give it arbitrary colours.
 ///
 /// ```
 /// use trompe_core::canvas::{Canvas, DrawList};

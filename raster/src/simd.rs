@@ -16,7 +16,21 @@ macro_rules! apart {
     };
 }
 
-pub(crate) use apart;
+/// Compiles a loop once for each value of some flags, so that it tests none of them.
+macro_rules! specialize {
+    (=> $body:expr) => { $body };
+    ($flag:ident $(, $more:ident)* => $body:expr) => {
+        if $flag {
+            let $flag = true;
+            $crate::simd::specialize!($($more),* => $body)
+        } else {
+            let $flag = false;
+            $crate::simd::specialize!($($more),* => $body)
+        }
+    };
+}
+
+pub(crate) use {apart, specialize};
 
 #[inline(never)]
 pub(crate) fn call<S: Simd>(simd: S, kernel: impl FnOnce()) {

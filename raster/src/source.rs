@@ -18,21 +18,22 @@ pub(crate) struct Source<'a> {
 pub(crate) type Corners<'a> = [&'a Vertex; 4];
 
 impl<'a> Source<'a> {
-    /// Whether this triangle and the next are neighbours in a fan, and equally opaque.
+    /// The last corner of the next triangle, and whether the two are neighbours in a fan and
+    /// equally opaque.
     #[inline(always)]
-    pub fn starts_pair(&self, triangle: usize) -> bool {
+    pub fn fourth_corner(&self, triangle: usize) -> (u32, bool) {
         let Batch { triangles, opaque, .. } = self.batch;
-        matches!(triangles.get(triangle..triangle + 2), Some([first, second])
-            if first[0] == second[0] && first[2] == second[1]
-                && opaque[triangle] == opaque[triangle + 1])
+        let (Some([first, second]), Some([this, next])) =
+            (triangles[triangle..].first_chunk(), opaque[triangle..].first_chunk())
+        else {
+            return (0, false);
+        };
+        (second[2], (first[0] == second[0]) & (first[2] == second[1]) & (this == next))
     }
 
-    /// The corners of a triangle, or of the pair that it starts.
     #[inline(always)]
-    pub fn corners(&self, triangle: usize, pair: bool) -> Corners<'a> {
-        let Batch { triangles, vertices, .. } = self.batch;
-        let [a, b, c] = triangles[triangle];
-        let d = triangles[triangle + usize::from(pair)][2];
+    pub fn corners(&self, [a, b, c, d]: [u32; 4]) -> Corners<'a> {
+        let vertices = self.batch.vertices;
         [&vertices[a as usize], &vertices[b as usize], &vertices[c as usize], &vertices[d as usize]]
     }
 }

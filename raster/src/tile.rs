@@ -8,8 +8,7 @@
 //! │ 24 │ …                           │ 31 │ ┘
 //! ```
 
-use std::ops::Range;
-
+use fearless_simd::{f32x16, prelude::*};
 use trompe_core::canvas::Rect;
 
 /// A tile's width and height in pixels.
@@ -21,16 +20,24 @@ pub(crate) const BLOCK_WIDTH: usize = 8;
 pub(crate) const BLOCKS_ACROSS: usize = SIDE as usize / BLOCK_WIDTH;
 pub(crate) const BLOCKS: usize = STRIPS * STRIP_BLOCKS;
 
-/// The first pixel of each block in its tile.
-pub(crate) static BLOCK_CORNERS: [[f32; 2]; BLOCKS] = {
-    let (mut corners, mut block) = ([[0.0; 2]; BLOCKS], 0);
-    while block < BLOCKS {
-        let (column, row) = (block % BLOCKS_ACROSS, block / BLOCKS_ACROSS);
-        corners[block] = [(column * BLOCK_WIDTH) as f32, (row * 2) as f32];
-        block += 1;
-    }
-    corners
-};
+/// The column and the row in its tile of each pixel of a block.
+#[inline(always)]
+pub(crate) fn pixels_of<S: Simd>(simd: S, block: u8) -> [f32x16<S>; 2] {
+    #[repr(align(64))]
+    struct Table([[[f32; 16]; 2]; BLOCKS / BLOCKS_ACROSS]);
+    static DIAGONAL: Table = {
+        let (mut table, mut at) = ([[[0.0; 16]; 2]; _], 0);
+        while at < table.len() * 16 {
+            let (block, lane) = (at / 16, at % 16);
+            table[block][0][lane] = (block * BLOCK_WIDTH + lane % BLOCK_WIDTH) as f32;
+            table[block][1][lane] = (block * 2 + lane / BLOCK_WIDTH) as f32;
+            at += 1;
+        }
+        Table(table)
+    };
+    let (across, down) = (usize::from(block) % BLOCKS_ACROSS, usize::from(block) / BLOCKS_ACROSS);
+    [DIAGONAL.0[across][0].simd_into(simd), DIAGONAL.0[down][1].simd_into(simd)]
+}
 
 /// The tiles of a frame whose size is given in pixels.
 #[derive(Clone, Copy)]
@@ -64,7 +71,7 @@ impl Grid {
 }
 
 /// The columns `left..right` of the rows `top..bottom` of a tile. Never empty.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Window {
     pub left: u8,
     pub top: u8,
@@ -75,23 +82,8 @@ pub(crate) struct Window {
 impl Window {
     #[inline(always)]
     pub fn column_bits(self) -> u64 {
-        bit_range(self.left, self.right)
+        (u64::MAX << self.left) & (u64::MAX >> (64 - self.right))
     }
-
-    #[inline(always)]
-    pub fn row_bits(self) -> u64 {
-        bit_range(self.top, self.bottom)
-    }
-
-    #[inline(always)]
-    pub fn strips(self) -> Range<usize> {
-        usize::from(self.top) / STRIP_ROWS..usize::from(self.bottom).div_ceil(STRIP_ROWS)
-    }
-}
-
-#[inline(always)]
-fn bit_range(start: u8, end: u8) -> u64 {
-    (u64::MAX << start) & (u64::MAX >> (64 - end))
 }
 
 /// The pixels of a tile, block by block.

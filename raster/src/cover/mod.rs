@@ -1,146 +1,176 @@
 //! The second stage: which pixels of a tile each shape shows in.
+//!
+//! Shapes go from front to back in groups, through one short loop at a time. No loop branches on
+//! what it has just computed, so the processor works on several shapes at once.
 
+mod blocks;
 mod edges;
 
-use fearless_simd::{f32x8, f64x8, mask64x8, prelude::*, u8x16, u8x64, u16x32, u64x8};
+use std::ops::Range;
 
+use fearless_simd::{prelude::*, u64x8};
+use trompe_core::canvas::Rect;
+
+use self::blocks::BlockList;
+pub(crate) use self::blocks::Blocks;
 use self::edges::Edges;
-use crate::tile::{STRIP_BLOCKS, STRIP_ROWS, STRIPS, Window};
+use crate::binning::{Entry, Shape};
+use crate::source::{Source, snap};
+use crate::tile::{BLOCKS_ACROSS, SIDE, STRIP_BLOCKS, STRIP_ROWS, STRIPS, Window};
 
-/// What is still open in a tile, as shapes arrive from front to back, and what showed of them.
-#[derive(Default)]
-pub(crate) struct Coverage {
-    /// For each row, the pixels that nothing opaque has covered yet.
-    open: [[u64; STRIP_ROWS]; STRIPS],
-    /// One bit for each row that has an open pixel.
-    open_rows: u64,
-    /// The blocks of all patches, as indices into the tile.
-    blocks: Vec<u16>,
-    /// For each of those, a bit for each of its pixels that the patch holds.
-    masks: Vec<u16>,
-}
+const GROUP: usize = 16;
 
-/// The pixels that one shape shows in, as a part of the coverage's blocks.
+/// A shape that shows in the tile.
 #[derive(Clone, Copy)]
-pub(crate) struct Patch {
-    start: usize,
+pub(crate) struct Layer {
+    pub shape: Shape,
+    /// Its corners, as [`snap`] gives them.
+    pub snapped: [f32; 8],
+    /// Where its blocks end in the list, and those of the next layer start.
     end: usize,
 }
 
-/// Pixels of a tile, block by block.
-#[derive(Clone, Copy)]
-pub(crate) struct Blocks<'a> {
-    /// Where each block is in the tile.
-    pub indices: &'a [u16],
-    /// For each block, a bit for each of its pixels that is meant.
-    pub masks: &'a [u16],
+/// Eight rows of a layer, of which some pixel shows.
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(32))]
+struct Strip {
+    rows: [u64; STRIP_ROWS],
+    layer: usize,
+    top: u8,
 }
 
-impl Blocks<'_> {
-    #[inline(always)]
-    pub fn chunks(self, size: usize) -> impl Iterator<Item = Self> {
-        let chunks = self.indices.chunks(size).zip(self.masks.chunks(size));
-        chunks.map(|(indices, masks)| Self { indices, masks })
-    }
+/// What is still open in a tile, and what showed of the shapes so far.
+pub(crate) struct Coverage {
+    /// For each row, the pixels that nothing opaque has covered, and room for a strip to overhang.
+    open: [u64; SIDE as usize + STRIP_ROWS],
+    /// For each eight rows, the columns that had an open pixel when the last group ended.
+    open_columns: [u64; STRIPS],
+    group: [Entry; GROUP],
+    snapped: [[f32; 8]; GROUP],
+    edges: [Edges; GROUP],
+    strips: [Strip; GROUP * STRIPS],
+    layers: Vec<Layer>,
+    blocks: BlockList,
 }
 
 impl Coverage {
-    /// Starts on a tile of this many pixels across and down.
-    pub fn reset(&mut self, width: u32, height: u32) {
-        let whole = Window { left: 0, top: 0, right: width as u8, bottom: height as u8 };
-        self.open = Default::default();
-        self.open.as_flattened_mut()[..height as usize].fill(whole.column_bits());
-        self.open_rows = whole.row_bits();
+    pub fn new() -> Self {
+        let (open_columns, group, snapped, edges, layers, blocks) = Default::default();
+        Self {
+            open: [0; _],
+            strips: [Strip::default(); _],
+            open_columns,
+            group,
+            snapped,
+            edges,
+            layers,
+            blocks,
+        }
+    }
+
+    /// Finds what shows in the tile at `area`. The lists and their entries are in painting order.
+    #[inline(always)]
+    pub fn find<'a, S: Simd>(
+        &mut self,
+        simd: S,
+        area: Rect,
+        sources: &[Source<'_>],
+        lists: impl DoubleEndedIterator<Item = &'a [Entry]>,
+    ) {
+        self.open.fill(0);
+        self.open[..area.height as usize].fill(u64::MAX >> (64 - area.width));
+        self.summarize();
+        self.layers.clear();
         self.blocks.clear();
-        self.masks.clear();
+
+        let mut count = 0;
+        for entries in lists.rev() {
+            for entry in entries.iter().rev() {
+                self.group[count] = *entry;
+                count += usize::from(self.may_show(simd, entry.window));
+                if count == GROUP {
+                    self.add_group(simd, area, sources, std::mem::take(&mut count));
+                    if self.is_full() {
+                        return;
+                    }
+                }
+            }
+        }
+        self.add_group(simd, area, sources, count);
     }
 
     /// Whether opaque shapes cover the whole tile.
     #[inline(always)]
     pub fn is_full(&self) -> bool {
-        self.open_rows == 0
+        self.open_columns == [0; STRIPS]
     }
 
-    /// The part of `window` from its first row with an open pixel to its last, if it has one.
+    /// From front to back.
     #[inline(always)]
-    pub fn trim<S: Simd>(&self, simd: S, window: Window) -> Option<Window> {
-        let candidates = window.row_bits() & self.open_rows;
-        if candidates == 0 {
-            return None;
-        }
-        // Looking at all eight strips is quicker than guessing wrongly when a loop ends.
-        let mut rows = 0;
-        for (strip, open) in self.open.iter().enumerate() {
-            let open = u64x8::load_array_ref(simd, open) & window.column_bits();
-            rows |= open.simd_ne(0).to_bitmask() << (strip * STRIP_ROWS);
-        }
-        rows &= candidates;
-        let (top, bottom) = (rows.trailing_zeros() as u8, 64 - rows.leading_zeros() as u8);
-        (rows != 0).then_some(Window { top, bottom, ..window })
+    pub fn layers(&self) -> &[Layer] {
+        &self.layers
     }
 
-    /// Finds what shows of a shape within `window`, and closes those pixels if it is opaque.
     #[inline(always)]
-    pub fn add<S: Simd>(
-        &mut self,
-        simd: S,
-        snapped: f32x8<S>,
-        tile: [u32; 2],
-        window: Window,
-        opaque: bool,
-    ) -> Option<Patch> {
-        let edges = Edges::new(snapped, tile);
-        let start = self.blocks.len();
-        for strip in window.strips() {
-            let top = strip * STRIP_ROWS;
-            let rows = f64x8::from_fn(simd, |row| row as f64) + top as f64;
-            let open = u64x8::load_array_ref(simd, &self.open[strip]);
-            let shown = mask64x8::from_bitmask(simd, window.row_bits() >> top).select(
-                edges.inside(simd, rows) & open & window.column_bits(),
-                u64x8::splat(simd, 0),
-            );
-            if opaque {
-                self.open[strip] = *(open ^ shown);
-                self.open_rows &= !(open.simd_eq(shown).to_bitmask() << top);
+    pub fn blocks(&self, layers: Range<usize>) -> Blocks<'_> {
+        let start_of = |layer: usize| layer.checked_sub(1).map_or(0, |last| self.layers[last].end);
+        self.blocks.get(start_of(layers.start)..start_of(layers.end))
+    }
+
+    #[inline(always)]
+    fn summarize(&mut self) {
+        let strips = self.open.as_chunks::<STRIP_ROWS>().0;
+        for (columns, rows) in self.open_columns.iter_mut().zip(strips) {
+            *columns = rows.iter().fold(0, |any, row| any | row);
+        }
+    }
+
+    #[inline(always)]
+    fn may_show<S: Simd>(&self, simd: S, window: Window) -> bool {
+        let open = u64x8::load_array_ref(simd, &self.open_columns) & window.column_bits();
+        let (first, last) = (window.top / STRIP_ROWS as u8, (window.bottom - 1) / STRIP_ROWS as u8);
+        open.simd_ne(0).to_bitmask() & ((2 << last) - (1 << first)) != 0
+    }
+
+    /// Adds a layer for each of the first `count` shapes of the group that shows.
+    #[inline(always)]
+    fn add_group<S: Simd>(&mut self, simd: S, area: Rect, sources: &[Source<'_>], count: usize) {
+        let group = &self.group[..count];
+        for (Entry { shape, .. }, snapped) in group.iter().zip(&mut self.snapped) {
+            *snapped = *snap(simd, sources[shape.source as usize].corners(shape.corners));
+        }
+        for ((entry, &snapped), edges) in group.iter().zip(&self.snapped).zip(&mut self.edges) {
+            *edges = Edges::new(snapped.simd_into(simd), entry.shape.clockwise, [area.x, area.y]);
+        }
+        let strips = self.cover_group(simd, count);
+
+        self.blocks.reserve(strips * STRIP_BLOCKS);
+        for &Strip { rows, layer, top } in &self.strips[..strips] {
+            let first = u16::from_le_bytes([top / 2 * BLOCKS_ACROSS as u8, layer as u8]);
+            self.blocks.push_strip(simd, first, rows.simd_into(simd));
+            self.layers[layer].end = self.blocks.len();
+        }
+        self.summarize();
+    }
+
+    /// Finds the strips that show, closes their pixels if they are opaque, and counts them.
+    #[inline(always)]
+    fn cover_group<S: Simd>(&mut self, simd: S, count: usize) -> usize {
+        let (shapes, mut strips) = (self.group[..count].iter().zip(&self.edges), 0);
+        for ((&Entry { shape, window }, edges), &snapped) in shapes.zip(&self.snapped) {
+            let (before, layer) = (strips, self.layers.len());
+            let hiding = if shape.opaque { u64::MAX } else { 0 };
+            for top in (window.top & !1..window.bottom).step_by(STRIP_ROWS) {
+                let rows = &mut self.open[usize::from(top)..][..STRIP_ROWS];
+                let open = u64x8::from_slice(simd, rows);
+                let shown = edges.inside(simd, window, top) & open;
+                rows.copy_from_slice(&*(open ^ (shown & hiding)));
+                self.strips[strips] = Strip { rows: *shown, layer, top };
+                strips += usize::from(shown.simd_ne(0).any_true());
             }
-            self.list_blocks(strip * STRIP_BLOCKS, rows_to_blocks(simd, shown));
+            self.layers.push(Layer { shape, snapped, end: 0 });
+            self.layers.truncate(layer + usize::from(strips > before));
         }
-        let end = self.blocks.len();
-        (end > start).then_some(Patch { start, end })
+        strips
     }
-
-    /// Appends those blocks of a strip that have a pixel.
-    #[inline(always)]
-    fn list_blocks<S: Simd>(&mut self, first: usize, masks: u16x32<S>) {
-        let touched = masks.simd_ne(0);
-        let mut bits = touched.to_bitmask();
-        if S::u16s::LEN == STRIP_BLOCKS {
-            // Vectors this wide compress in one instruction, and no branch is guessed wrongly.
-            let blocks = u16x32::from_fn(masks.simd, |at| at as u16) + first as u16;
-            let end = self.blocks.len() + bits.count_ones() as usize;
-            for (list, values) in [(&mut self.blocks, blocks), (&mut self.masks, masks)] {
-                list.extend_from_slice(&*values.compress(touched));
-                list.truncate(end);
-            }
-        } else {
-            while bits != 0 {
-                let at = bits.trailing_zeros() as usize % STRIP_BLOCKS;
-                self.blocks.push((first + at) as u16);
-                self.masks.push(masks[at]);
-                bits &= bits - 1;
-            }
-        }
-    }
-
-    #[inline(always)]
-    pub fn blocks(&self, Patch { start, end }: Patch) -> Blocks<'_> {
-        Blocks { indices: &self.blocks[start..end], masks: &self.masks[start..end] }
-    }
-}
-
-/// Zips the bytes of each two rows, which gives the 16 bits of each 8×2 block.
-#[inline(always)]
-fn rows_to_blocks<S: Simd>(simd: S, rows: u64x8<S>) -> u16x32<S> {
-    let zip = u8x16::simd_from(simd, [0, 8, 1, 9, 2, 10, 3, 11, 4, 12, 5, 13, 6, 14, 7, 15]);
-    rows.swizzle_dyn_within_blocks(u8x64::block_splat(zip)).bitcast()
 }

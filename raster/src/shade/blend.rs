@@ -1,87 +1,119 @@
-//! The third loop: tint, fog and blending.
+//! The last loop: tint, fog and blending.
 
 use fearless_simd::{f32x16, mask32x16, prelude::*, u32x16};
 use trompe_core::canvas::Blend;
 
-use super::pixel::{pack, unpack};
+use super::pixel::{channel, pack};
 use super::sample::Sampler;
-use super::shader::{ALPHA, COLOR, FOG};
-use super::{Scratch, Shader};
-use crate::cover::Blocks;
+use super::shader::{ALPHA, COLOR, FOG, Needs};
+use super::{Group, Scratch};
+use crate::simd::specialize;
 use crate::tile::{BLOCKS, Tile};
 
-/// Lays the samples in `scratch` over `blocks` of the tile.
+/// How much of the formula for a colour has to be worked out.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Tint {
+    Even,
+    Gradient,
+    Creased,
+}
+
+/// Lays the samples in `scratch` over the tile.
 #[inline(always)]
 pub(super) fn blend<S: Simd>(
     simd: S,
-    shader: &Shader,
-    (sampler, opaque): (Sampler, bool),
-    fog_color: [u8; 3],
-    blocks: Blocks<'_>,
+    group: &Group<'_>,
+    sampler: Sampler,
+    scratch: &Scratch,
+    tile: &mut Tile,
+) {
+    let Group { blocks, needs, opaque, .. } = *group;
+    let alters = needs.any_of(Needs::TINT | Needs::GRADIENT | Needs::FOG);
+    if opaque && sampler == Sampler::Nearest && !alters {
+        for ((&place, &mask), texels) in blocks.places.iter().zip(blocks.masks).zip(&scratch.texels)
+        {
+            let texels = u32x16::load_array_ref(simd, texels) & 0x00ff_ffff;
+            write(&mut tile.0[usize::from(place) % BLOCKS], mask, texels);
+        }
+        return;
+    }
+    specialize!(opaque => {
+        if needs.any_of(Needs::CREASE) {
+            blend_as(simd, group, (sampler, Tint::Creased, opaque), scratch, tile);
+        } else if needs.any_of(Needs::GRADIENT) {
+            blend_as(simd, group, (sampler, Tint::Gradient, opaque), scratch, tile);
+        } else {
+            blend_as(simd, group, (sampler, Tint::Even, opaque), scratch, tile);
+        }
+    });
+}
+
+/// Goes from back to front. A colour is rounded once.
+#[inline(always)]
+fn blend_as<S: Simd>(
+    simd: S,
+    group: &Group<'_>,
+    (sampler, tint, opaque): (Sampler, Tint, bool),
     Scratch { points, texels, filtered, .. }: &Scratch,
     tile: &mut Tile,
 ) {
-    let copies = opaque && sampler == Sampler::Nearest && shader.keeps_texels();
-    let samples = points.iter().zip(texels).zip(filtered);
-    for ((&block, &mask), ((&[x, y], texels), filtered)) in
-        blocks.indices.iter().zip(blocks.masks).zip(samples)
+    let brush = group.source.batch.brush;
+    let fog_color = brush.fog_color.map(f32::from);
+    let hiding = if brush.blend == Blend::Additive { 0.0 } else { -1.0 };
+    let (blocks, samples) = (group.blocks, points.iter().zip(texels).zip(filtered));
+    for ((&place, &mask), ((&[x, y], texels), filtered)) in
+        blocks.places.iter().zip(blocks.masks).zip(samples).rev()
     {
-        let pixels = &mut tile.0[usize::from(block) % BLOCKS];
-        let (old, texels) =
-            (u32x16::load_array_ref(simd, pixels), u32x16::load_array_ref(simd, texels));
-        let new = if copies {
-            texels & 0x00ff_ffff
-        } else {
-            let sample = match sampler {
-                Sampler::Plain => [f32x16::splat(simd, 1.0); 4],
-                Sampler::Nearest => unpack(texels),
-                Sampler::Bilinear => filtered.map(|channel| channel.simd_into(simd)),
+        let texels = u32x16::load_array_ref(simd, texels);
+        let coverage = sample(sampler, texels, filtered, ALPHA);
+        if !opaque && sampler != Sampler::Plain && coverage.simd_eq(0.0).all_true() {
+            continue;
+        }
+        let (shader, pixels) = (group.shader(place), &mut tile.0[usize::from(place) % BLOCKS]);
+        let points = shader.points([x.simd_into(simd), y.simd_into(simd)], tint == Tint::Creased);
+        let mut color = [f32x16::splat(simd, 0.0); 3];
+        for (index, color) in color.iter_mut().enumerate() {
+            let light = match tint {
+                Tint::Even => f32x16::splat(simd, shader.base[COLOR + index]),
+                _ => shader.at(COLOR + index, points),
             };
-            if !opaque && sampler != Sampler::Plain && sample[ALPHA].simd_eq(0.0).all_true() {
-                continue;
+            *color = sample(sampler, texels, filtered, index) * light;
+        }
+        if group.needs.any_of(Needs::FOG) {
+            let fog = shader.at(FOG, points);
+            for (color, fog_color) in color.iter_mut().zip(fog_color) {
+                *color = (f32x16::splat(simd, fog_color) - *color).mul_add(fog, *color);
             }
-            color(shader, opaque, fog_color, [x.simd_into(simd), y.simd_into(simd)], sample, old)
-        };
-        *pixels = *mask32x16::from_bitmask(simd, mask.into()).select(new, old);
+        }
+        if !opaque {
+            let (alpha, old) =
+                (coverage * shader.at(ALPHA, points), u32x16::load_array_ref(simd, pixels));
+            let kept = alpha.mul_add(hiding, 1.0);
+            for (index, color) in color.iter_mut().enumerate() {
+                *color = color.mul_add(alpha, channel(old, index) * kept);
+            }
+        }
+        write(pixels, mask, pack(color));
     }
 }
 
-/// The pixels of one block. A colour is rounded once, to the nearest.
+/// Red, green, blue or alpha of a block's samples.
 #[inline(always)]
-fn color<S: Simd>(
-    shader: &Shader,
-    opaque: bool,
-    fog_color: [u8; 3],
-    [x, y]: [f32x16<S>; 2],
-    [red, green, blue, alpha]: [f32x16<S>; 4],
-    old: u32x16<S>,
-) -> u32x16<S> {
-    // Packing rounds down, so a half is added by whichever multiplication comes last.
-    let half = if opaque { 0.5 } else { 0.0 };
-    let mut color = [red, green, blue];
-    if shader.has_gradient() {
-        for (channel, color) in color.iter_mut().enumerate() {
-            *color = color.mul_add(shader.at(COLOR + channel, x, y), half);
-        }
-    } else {
-        for (channel, color) in color.iter_mut().enumerate() {
-            *color = color.mul_add(shader.base[COLOR + channel], half);
-        }
+fn sample<S: Simd>(
+    sampler: Sampler,
+    texels: u32x16<S>,
+    filtered: &[[f32; 16]; 4],
+    index: usize,
+) -> f32x16<S> {
+    match sampler {
+        Sampler::Plain => f32x16::splat(texels.simd, 1.0),
+        Sampler::Nearest => channel(texels, index),
+        Sampler::Bilinear => filtered[index].simd_into(texels.simd),
     }
-    if shader.has_fog() {
-        let fog = shader.at(FOG, x, y);
-        for (color, fog_color) in color.iter_mut().zip(fog_color) {
-            let fog_color = f32x16::splat(old.simd, f32::from(fog_color) + half);
-            *color = (fog_color - *color).mul_add(fog, *color);
-        }
-    }
-    if !opaque {
-        let alpha = alpha * shader.at(ALPHA, x, y);
-        let hiding = if shader.blend == Some(Blend::Additive) { 0.0 } else { -1.0 };
-        let kept = alpha.mul_add(hiding, 1.0);
-        for (color, under) in color.iter_mut().zip(unpack(old)) {
-            *color = color.mul_add(alpha, under.mul_add(kept, 0.5));
-        }
-    }
-    pack(color)
+}
+
+#[inline(always)]
+fn write<S: Simd>(pixels: &mut [u32; 16], mask: u16, new: u32x16<S>) {
+    let old = u32x16::load_array_ref(new.simd, pixels);
+    *pixels = *mask32x16::from_bitmask(new.simd, mask.into()).select(new, old);
 }

@@ -1,50 +1,68 @@
-//! The first loop: where each pixel is on its shape and in its texture.
+//! The first two loops: where each pixel is on its shape, and then in its texture.
 
-use fearless_simd::{f32x16, i16x32, prelude::*};
+use fearless_simd::{f32x16, i16x32, i32x16, prelude::*, u32x16};
 
 use super::pixel::whole;
 use super::sample::{STEPS, Sampler};
-use super::shader::{DEPTH, U, V};
-use super::{Scratch, Shader};
+use super::shader::{DEPTH, Needs, U, V};
+use super::{Group, Scratch};
+use crate::simd::specialize;
 use crate::texture::Layout;
-use crate::tile::{BLOCK_CORNERS, BLOCK_WIDTH, BLOCKS};
+use crate::tile::pixels_of;
 
-/// Fills in `points`, and what `sampler` needs, for `blocks` of the tile that starts at `corner`.
+/// Fills in `points`.
 #[inline(always)]
-pub(super) fn locate<S: Simd>(
+pub(super) fn on_shape<S: Simd>(simd: S, group: &Group<'_>, Scratch { points, .. }: &mut Scratch) {
+    let perspective = group.needs.any_of(Needs::PERSPECTIVE);
+    let warped = group.needs.any_of(Needs::WARP);
+    specialize!(perspective, warped => {
+        for (&place, point) in group.blocks.places.iter().zip(points) {
+            let (shader, [x, y]) = (group.shader(place), pixels_of(simd, place as u8));
+            let (x, y) = (x + shader.offset[0], y + shader.offset[1]);
+            *point = if perspective {
+                let q = shader.at(DEPTH, shader.points([x, y], warped));
+                let depth = f32x16::splat(simd, 1.0) / q;
+                [*(x * depth), *(y * depth)]
+            } else {
+                [*x, *y]
+            };
+        }
+    });
+}
+
+/// Fills in what `sampler` needs.
+#[inline(always)]
+pub(super) fn in_texture<S: Simd>(
     simd: S,
-    shader: &Shader,
+    group: &Group<'_>,
     sampler: Sampler,
-    Layout { size: [width, height], stride }: Layout,
-    corner: [u32; 2],
-    blocks: &[u16],
     Scratch { points, texels, weights, .. }: &mut Scratch,
 ) {
-    let [left, top] =
-        [corner[0] as f32 + 0.5 - shader.origin[0], corner[1] as f32 + 0.5 - shader.origin[1]];
-    let first_x = f32x16::from_fn(simd, |lane| (lane % BLOCK_WIDTH) as f32) + left;
-    let first_y = f32x16::from_fn(simd, |lane| (lane / BLOCK_WIDTH) as f32) + top;
-    for (((&block, point), texels), weights) in blocks.iter().zip(points).zip(texels).zip(weights) {
-        let [right, down] = BLOCK_CORNERS[usize::from(block) % BLOCKS];
-        let (mut x, mut y) = (first_x + right, first_y + down);
-        if shader.has_perspective() {
-            let q = x.mul_add(shader.dx[DEPTH], y.mul_add(shader.dy[DEPTH], 1.0));
-            let depth = f32x16::splat(simd, 1.0) / q;
-            (x, y) = (x * depth, y * depth);
-        }
-        *point = [*x, *y];
-        let (u, v) = (shader.at(U, x, y), shader.at(V, x, y));
-        match sampler {
-            Sampler::Plain => {}
-            Sampler::Nearest => *texels = *(whole(v, height - 1) * stride + whole(u, width - 1)),
-            Sampler::Bilinear => {
-                let (u, v) = (whole(u, (width - 1) * STEPS), whole(v, (height - 1) * STEPS));
-                *texels = *((v >> STEPS.ilog2()) * stride + (u >> STEPS.ilog2()));
-                let (across, down) = (u & (STEPS - 1), v & (STEPS - 1));
-                let vertical: i16x32<S> = ((down << 16) + STEPS - down).bitcast();
-                let right = vertical * (across << 16 | across).bitcast::<i16x32<S>>();
-                *weights = [*((vertical << STEPS.ilog2()) - right), *right];
+    let Layout { size: [width, height], stride } = group.source.texture.layout;
+    let (inputs, warped) =
+        (group.blocks.places.iter().zip(points), group.needs.any_of(Needs::WARP));
+    specialize!(warped => {
+        for ((&place, &mut [x, y]), (texels, weights)) in inputs.zip(texels.iter_mut().zip(weights)) {
+            let shader = group.shader(place);
+            let points = shader.points([x.simd_into(simd), y.simd_into(simd)], warped);
+            let (u, v) = (shader.at(U, points), shader.at(V, points));
+            if sampler == Sampler::Nearest {
+                *texels = *(texel(v, height - 1) * stride + texel(u, width - 1));
+                continue;
             }
+            let (u, v) = (whole(u, (width - 1) * STEPS), whole(v, (height - 1) * STEPS));
+            *texels = *((v >> STEPS.ilog2()) * stride + (u >> STEPS.ilog2()));
+            let (across, down) = (u & (STEPS - 1), v & (STEPS - 1));
+            let vertical: i16x32<S> = ((down << 16) + STEPS - down).bitcast();
+            let right = vertical * (across << 16 | across).bitcast::<i16x32<S>>();
+            *weights = [*((vertical << STEPS.ilog2()) - right), *right];
         }
-    }
+    });
+}
+
+/// Rounds toward 0, and keeps within `0..=last`. Below -1 it gives `last`, which only
+/// pixels outside the shape come to.
+#[inline(always)]
+fn texel<S: Simd>(at: f32x16<S>, last: u32) -> u32x16<S> {
+    at.to_int::<i32x16<S>>().cast_unsigned().min(last)
 }

@@ -1,31 +1,45 @@
-//! The third stage: the colours of the pixels that a shape shows in.
+//! The third stage: the colours of the pixels that the layers show in.
 //!
 //! From a pixel's position to its colour is so long a chain of operations that a processor overlaps
-//! few of them. So groups of blocks go through three short loops: locate, sample and blend.
+//! few of them. So groups of blocks go through four short loops: two locate, one samples
+//! and one blends. Each
+//! block names its own shader, so a small shape costs no loops of its own.
 
+mod basis;
 mod blend;
 mod locate;
 mod pixel;
 mod sample;
 mod shader;
 
-use fearless_simd::Simd;
+use fearless_simd::prelude::*;
+use trompe_core::canvas::Rect;
 
+use self::basis::Basis;
 use self::sample::Sampler;
-pub(crate) use self::shader::Shader;
-use crate::cover::Blocks;
+use self::shader::{Needs, Shader};
+use crate::cover::{Blocks, Coverage, Layer};
 use crate::simd::apart;
 use crate::source::Source;
 use crate::tile::Tile;
 
 /// How many blocks go through each loop together. They share the first-level cache with the tile.
 const GROUP: usize = 16;
+/// How many layers are set up together. It divides 256, since a block keeps a byte of its layer.
+const SHADERS: usize = 32;
+
+#[derive(Default)]
+pub(crate) struct Shading {
+    bases: [Basis; SHADERS],
+    shaders: [Shader; SHADERS],
+    scratch: Scratch,
+}
 
 /// What one loop hands the next, for each pixel of each block of a group.
 #[derive(Default)]
 #[repr(C, align(64))]
-pub(crate) struct Scratch {
-    /// x and y from the shader's origin, over `q`.
+struct Scratch {
+    /// x and y from the shape's first corner, over q.
     points: [[[f32; 16]; 2]; GROUP],
     /// The index of the texel, or of the top left of four. Nearest sampling puts the texel there.
     texels: [[u32; 16]; GROUP],
@@ -35,60 +49,101 @@ pub(crate) struct Scratch {
     filtered: [[[f32; 16]; 4]; GROUP],
 }
 
-/// A shape and the pixels of a tile that it shows in.
-#[derive(Clone, Copy)]
-pub(crate) struct Stroke<'a> {
-    pub shader: &'a Shader,
-    pub source: &'a Source<'a>,
-    pub blocks: Blocks<'a>,
-    /// The tile's first pixel in the frame.
-    pub corner: [u32; 2],
+/// Blocks that are painted alike.
+struct Group<'a> {
+    blocks: Blocks<'a>,
+    shaders: &'a [Shader; SHADERS],
+    /// Those of all its shaders.
+    needs: Needs,
+    source: &'a Source<'a>,
+    sampler: Sampler,
+    opaque: bool,
 }
 
-impl Stroke<'_> {
+impl Shading {
+    /// Paints the layers of the tile at `area`, from back to front.
     #[inline(always)]
-    pub fn paint<S: Simd>(self, simd: S, scratch: &mut Scratch, tile: &mut Tile) {
-        use Sampler::{Bilinear, Nearest, Plain};
-        // Constant arguments give each case loops of its own.
-        match (self.shader.sampler, self.shader.blend) {
-            (Plain, None) => self.paint_as(simd, (Plain, true), scratch, tile),
-            (Plain, Some(_)) => self.paint_as(simd, (Plain, false), scratch, tile),
-            (Nearest, None) => self.paint_as(simd, (Nearest, true), scratch, tile),
-            (Nearest, Some(_)) => self.paint_as(simd, (Nearest, false), scratch, tile),
-            (Bilinear, None) => self.paint_as(simd, (Bilinear, true), scratch, tile),
-            (Bilinear, Some(_)) => self.paint_as(simd, (Bilinear, false), scratch, tile),
+    pub fn paint<S: Simd>(
+        &mut self,
+        simd: S,
+        area: Rect,
+        sources: &[Source<'_>],
+        coverage: &Coverage,
+        tile: &mut Tile,
+    ) {
+        for (index, layers) in coverage.layers().chunks(SHADERS).enumerate().rev() {
+            apart!(simd, self.set_up(simd, area, sources, layers));
+            let Self { shaders, scratch, .. } = self;
+            let kind = |at: usize| {
+                (layers[at].shape.source, layers[at].shape.opaque, shaders[at % SHADERS].sampler)
+            };
+            let (first, mut end) = (index * SHADERS, layers.len());
+            while end > 0 {
+                let shared @ (source, opaque, sampler) = kind(end - 1);
+                let start = (0..end).rfind(|&at| kind(at) != shared).map_or(0, |other| other + 1);
+                let source = &sources[source as usize];
+                for blocks in coverage.blocks(first + start..first + end).rchunks(GROUP) {
+                    let needs = needs_of(blocks, shaders);
+                    Group { blocks, shaders, needs, source, sampler, opaque }
+                        .paint(simd, scratch, tile);
+                }
+                end = start;
+            }
         }
     }
 
     #[inline(always)]
-    fn paint_as<S: Simd>(
-        self,
-        simd: S,
-        case @ (sampler, _opaque): (Sampler, bool),
-        scratch: &mut Scratch,
-        tile: &mut Tile,
-    ) {
-        let Self { shader, source: Source { batch, texture }, corner, .. } = self;
-        // A copy, which the compiler knows that no store changes, and so keeps in registers.
-        let shader = &{ *shader };
-        for blocks in self.blocks.chunks(GROUP) {
-            locate::locate(simd, shader, sampler, texture.layout, corner, blocks.indices, scratch);
-            let Scratch { texels, weights, filtered, .. } = scratch;
-            let texels = &mut texels[..blocks.indices.len()];
-            match sampler {
-                Sampler::Plain => {}
-                Sampler::Nearest if shader.reads_runs() => {
+    fn set_up<S: Simd>(&mut self, simd: S, area: Rect, sources: &[Source<'_>], layers: &[Layer]) {
+        for (layer, basis) in layers.iter().zip(&mut self.bases) {
+            *basis = Basis::new(layer.snapped.simd_into(simd), [area.x as f32, area.y as f32]);
+        }
+        for ((layer, basis), shader) in layers.iter().zip(&self.bases).zip(&mut self.shaders) {
+            let source = &sources[layer.shape.source as usize];
+            *shader = Shader::new(simd, source, source.corners(layer.shape.corners), basis);
+        }
+    }
+}
+
+#[inline(always)]
+fn layer_of(place: u16) -> usize {
+    usize::from(place >> 8) % SHADERS
+}
+
+#[inline(always)]
+fn needs_of(Blocks { places, .. }: Blocks<'_>, shaders: &[Shader; SHADERS]) -> Needs {
+    let (front, back) = (layer_of(places[0]), layer_of(places[places.len() - 1]));
+    shaders[front..=back].iter().fold(Needs::default(), |all, shader| all | shader.needs)
+}
+
+impl Group<'_> {
+    #[inline(always)]
+    fn shader(&self, place: u16) -> &Shader {
+        &self.shaders[layer_of(place)]
+    }
+
+    #[inline(always)]
+    fn paint<S: Simd>(&self, simd: S, scratch: &mut Scratch, tile: &mut Tile) {
+        let (count, texture) = (self.blocks.places.len(), self.source.texture);
+        locate::on_shape(simd, self, scratch);
+        match self.sampler {
+            Sampler::Plain => blend::blend(simd, self, Sampler::Plain, scratch, tile),
+            Sampler::Nearest => {
+                locate::in_texture(simd, self, Sampler::Nearest, scratch);
+                let texels = &mut scratch.texels[..count];
+                if self.needs.any_of(Needs::SCATTER) {
+                    sample::fetch(texture.texels(), texels);
+                } else {
                     apart!(simd, sample::fetch_runs(simd, texture.texels(), texels));
                 }
-                Sampler::Nearest => sample::fetch(texture.texels(), texels),
-                Sampler::Bilinear => {
-                    apart!(
-                        simd,
-                        sample::filter(simd, texture.columns(), texels, weights, filtered)
-                    );
-                }
+                blend::blend(simd, self, Sampler::Nearest, scratch, tile);
             }
-            blend::blend(simd, shader, case, batch.brush.fog_color, blocks, scratch, tile);
+            Sampler::Bilinear => {
+                locate::in_texture(simd, self, Sampler::Bilinear, scratch);
+                let Scratch { texels, weights, filtered, .. } = &mut *scratch;
+                let texels = &texels[..count];
+                apart!(simd, sample::filter(simd, texture.columns(), texels, weights, filtered));
+                blend::blend(simd, self, Sampler::Bilinear, scratch, tile);
+            }
         }
     }
 }

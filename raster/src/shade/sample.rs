@@ -1,4 +1,4 @@
-//! The second loop: reading the texture.
+//! The third loop: reading the texture.
 
 use fearless_simd::{f32x16, i16x32, prelude::*, u16x32, u32x8, u32x16};
 
@@ -8,9 +8,10 @@ pub(super) const STEPS: u32 = 128;
 /// How many times greater a bilinear sample is than a texel.
 pub(super) const BILINEAR_ONE: f32 = (STEPS * STEPS) as f32;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Sampler {
     /// The sample is the same everywhere, and already part of the shader's colour.
+    #[default]
     Plain,
     Nearest,
     Bilinear,
