@@ -3,10 +3,9 @@
 use std::num::NonZero;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::{array, mem, thread};
+use std::{array, iter, mem, thread};
 
 use fearless_simd::{Level, dispatch};
-use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use trompe_core::canvas::{Batch, DrawList, Filter, TextureId};
 use trompe_core::{Camera, Error, Scene, Stats};
@@ -22,7 +21,6 @@ use crate::worker::{Band, Frame, Worker};
 const MAX_THREADS: usize = 256;
 /// Every tile looks through the bins of every stretch, so more of them stop paying.
 const MAX_STRETCHES: usize = 8;
-const RUNS_PER_THREAD: usize = 16;
 
 /// Everything of a raster but its pixels.
 pub(crate) struct Painter {
@@ -39,6 +37,7 @@ pub(crate) struct Painter {
 }
 
 struct Crew {
+    /// The threads besides the caller's.
     pool: Option<ThreadPool>,
     bins: Vec<Bins>,
     workers: Vec<Worker>,
@@ -79,10 +78,7 @@ impl Painter {
         let textures = Mutex::new(&mut self.textures);
         let record =
             |index, strip: &mut Strip| strip.record([index, count], size, &textures, scene, camera);
-        match pool {
-            Some(pool) => pool.install(|| for_each(true, &mut strips, record)),
-            None => for_each(false, &mut strips, record),
-        }
+        for_each(pool.as_ref(), &mut strips, record);
 
         let batches = || {
             let lists = strips.iter().map(|strip| &strip.list).enumerate();
@@ -128,10 +124,10 @@ impl Crew {
     fn new(threads: usize) -> Self {
         let cores = || thread::available_parallelism().map_or(1, NonZero::get);
         let threads = if threads == 0 { cores() } else { threads }.min(MAX_THREADS);
-        let builder = ThreadPoolBuilder::new().num_threads(threads);
+        let builder = ThreadPoolBuilder::new().num_threads(threads - 1);
         let builder = builder.thread_name(|index| format!("trompe-raster-{index}"));
         let pool = if threads > 1 { builder.build().ok() } else { None };
-        let threads = pool.as_ref().map_or(1, ThreadPool::current_num_threads);
+        let threads = 1 + pool.as_ref().map_or(0, ThreadPool::current_num_threads);
         let bins = (0..threads.min(MAX_STRETCHES)).map(|_| Bins::default()).collect();
         Self { pool, bins, workers: (0..threads).map(|_| Worker::new()).collect() }
     }
@@ -145,7 +141,6 @@ impl Crew {
         pixels: &mut [u32],
     ) {
         let Self { pool, bins, workers } = self;
-        let parallel = pool.is_some();
         let clear = clear.map(|[r, g, b]| u32::from_be_bytes([0, r, g, b]));
         let triangles: usize = sources.iter().map(|source| source.batch.triangles.len()).sum();
         let share = triangles.div_ceil(bins.len());
@@ -153,43 +148,48 @@ impl Crew {
         let bands: [Band<'_>; (Raster::MAX_SIDE / SIDE) as usize] =
             array::from_fn(|_| Mutex::new(bands.next().unwrap_or_default()));
 
-        let mut both_stages = || {
-            for_each(parallel, bins, |index, bins| {
-                let stretch = index * share..(index + 1) * share;
-                dispatch!(level, simd => bins.fill(simd, grid, sources, stretch));
-            });
-            let frame = Frame { grid, clear, sources, bins, bands: &bands };
-            // Whole rows are kindest to memory, but each thread needs several runs to end together.
-            let run_len = (grid.tiles() / (workers.len() * RUNS_PER_THREAD)) as u32;
-            let run_len = run_len.clamp(1, grid.columns());
-            let next = AtomicU32::new(0);
-            for_each(parallel, workers, |_, worker| {
-                // Runs are handed out down the frame, so threads seldom want the same band's lock.
-                loop {
-                    let run = next.fetch_add(1, Ordering::Relaxed);
-                    let (first, row) = (run / grid.rows() * run_len, run % grid.rows());
-                    if first >= grid.columns() {
-                        break;
-                    }
-                    for column in first..grid.columns().min(first + run_len) {
+        for_each(pool.as_ref(), bins, |index, bins| {
+            let stretch = index * share..(index + 1) * share;
+            dispatch!(level, simd => bins.fill(simd, grid, sources, stretch));
+        });
+        let frame = Frame { grid, clear, sources, bins, bands: &bands };
+        // A thread starts in an upright strip of its own, whose pixels and triangles its cache
+        // holds from before, and then helps with the others'.
+        let strips = grid.columns().min(workers.len() as u32);
+        let taken = [const { AtomicU32::new(0) }; MAX_THREADS];
+        for_each(pool.as_ref(), workers, |index, worker| {
+            for strip in (0..strips).map(|step| (index as u32 + step) % strips) {
+                let [left, right] = [strip, strip + 1].map(|edge| edge * grid.columns() / strips);
+                let take = || taken[strip as usize].fetch_add(1, Ordering::Relaxed);
+                for turn in iter::repeat_with(take).take_while(|&turn| turn < grid.rows()) {
+                    // Each strip starts at another height, so threads seldom want one band's lock.
+                    let row = (turn + strip * grid.rows() / strips) % grid.rows();
+                    for column in left..right {
                         dispatch!(level, simd => worker.paint_tile(simd, &frame, [column, row]));
                     }
                 }
-            });
-        };
-        match pool {
-            Some(pool) => pool.install(both_stages),
-            None => both_stages(),
-        }
+            }
+        });
     }
 }
 
-fn for_each<T: Send>(parallel: bool, items: &mut [T], work: impl Fn(usize, &mut T) + Sync) {
-    if parallel {
-        items.par_iter_mut().with_max_len(1).enumerate().for_each(|(i, item)| work(i, item));
-    } else {
-        items.iter_mut().enumerate().for_each(|(i, item)| work(i, item));
-    }
+/// The caller takes the first item itself. If it only waited, the system would often wake two
+/// threads on one core and leave the caller's idle.
+fn for_each<T: Send>(
+    pool: Option<&ThreadPool>,
+    items: &mut [T],
+    work: impl Fn(usize, &mut T) + Sync,
+) {
+    let (Some(pool), [first, others @ ..]) = (pool, &mut *items) else {
+        return items.iter_mut().enumerate().for_each(|(index, item)| work(index, item));
+    };
+    let work = &work;
+    pool.in_place_scope(|scope| {
+        for (item, index) in others.iter_mut().zip(1..) {
+            scope.spawn(move |_| work(index, item));
+        }
+        work(0, first);
+    });
 }
 
 /// Empties a list and frees its memory for sources of another lifetime: `collect` reuses it.

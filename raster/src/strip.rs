@@ -11,6 +11,8 @@ use crate::tile::SIDE;
 /// Faces on the border of two strips are worked out by both, so narrower strips stop paying.
 pub(crate) const MAX_STRIPS: usize = 4;
 
+/// Aligned so that no two threads write to one cache line.
+#[repr(align(128))]
 pub(crate) struct Strip {
     renderer: Renderer,
     pub list: DrawList,

@@ -22,6 +22,8 @@ pub(crate) struct Texture {
     stamp: u64,
     /// Rows of `0xAARRGGBB`.
     texels: Vec<u32>,
+    /// How many rows anything was written to. Those below take no memory yet.
+    rows_used: u32,
     /// Each texel with the one below it, so that one load fetches a 2×2 square. Empty until a
     /// bilinear brush uses the texture.
     columns: Vec<[u32; 2]>,
@@ -32,7 +34,13 @@ impl Texture {
         // An odd number of cache lines, or the rows of a sprite would all compete for one set.
         let stride = (size[0].div_ceil(16) | 1) * 16;
         let texels = vec![0; (stride * size[1]) as usize];
-        Self { layout: Layout { size, stride }, stamp: 0, texels, columns: Vec::new() }
+        Self {
+            layout: Layout { size, stride },
+            stamp: 0,
+            texels,
+            rows_used: 0,
+            columns: Vec::new(),
+        }
     }
 
     #[inline(always)]
@@ -76,6 +84,7 @@ impl Texture {
                 *texel = u32::from_be_bytes([alpha, red, green, blue]);
             }
         }
+        self.rows_used = self.rows_used.max(region.bottom());
         if !self.columns.is_empty() {
             self.pair_up(region);
         }
@@ -83,17 +92,14 @@ impl Texture {
 
     /// Brings the columns that hold a texel of `region` up to date.
     fn pair_up(&mut self, region: Rect) {
-        let stride = self.layout.stride;
+        let Layout { size: [_, height], stride } = self.layout;
+        let row = |y: u32| (y * stride + region.x) as usize..(y * stride + region.right()) as usize;
         for y in region.y.saturating_sub(1)..region.bottom() {
-            for x in region.x..region.right() {
-                let [a0, r0, g0, b0] = self.texel(x, y).to_be_bytes();
-                let [a1, r1, g1, b1] = self.texel(x, y + 1).to_be_bytes();
-                let column = [[r0, g0, r1, g1], [b0, a0, b1, a1]].map(u32::from_le_bytes);
-                // Leaving equal ones alone spares the memory under an atlas's empty part.
-                let old = &mut self.columns[(y * stride + x) as usize];
-                if *old != column {
-                    *old = column;
-                }
+            let (upper, lower) = (&self.texels[row(y)], &self.texels[row((y + 1).min(height - 1))]);
+            for ((column, upper), lower) in self.columns[row(y)].iter_mut().zip(upper).zip(lower) {
+                let ([a0, r0, g0, b0], [a1, r1, g1, b1]) =
+                    (upper.to_be_bytes(), lower.to_be_bytes());
+                *column = [[r0, g0, r1, g1], [b0, a0, b1, a1]].map(u32::from_le_bytes);
             }
         }
     }
@@ -145,7 +151,7 @@ impl Textures {
     pub fn prepare_filtering(&mut self, id: TextureId) {
         if let Some(texture) = self.0.get_mut(&id).filter(|texture| texture.columns.is_empty()) {
             texture.columns = vec![[0; 2]; texture.texels.len() + 1];
-            texture.pair_up(Rect::new(0, 0, texture.layout.size[0], texture.layout.size[1]));
+            texture.pair_up(Rect::new(0, 0, texture.layout.size[0], texture.rows_used));
         }
     }
 }

@@ -1,5 +1,7 @@
 //! Finding, among many boxes, those in a region.
 
+use std::cell::Cell;
+
 use super::Bounds;
 
 /// A node with no more items than this has no children.
@@ -48,6 +50,14 @@ impl<T> BoxTree<T> {
         if !self.is_empty() {
             self.search_under(1, &self.items, &test, &mut visit);
         }
+    }
+
+    /// Whether any item's box passes `test`, as in [`search`](Self::search).
+    #[inline]
+    pub fn any(&self, test: impl Fn(Bounds) -> bool) -> bool {
+        let found = Cell::new(false);
+        self.search(|bounds| !found.get() && test(bounds), |_| found.set(true));
+        found.get()
     }
 
     fn search_under<'a>(

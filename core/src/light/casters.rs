@@ -63,10 +63,7 @@ impl Casters {
 
     /// Whether a thing may be in `shaft`.
     pub fn any_in(&self, site: &Site, shaft: &Shaft) -> bool {
-        let found = std::cell::Cell::new(false);
-        let meets = |bounds: Bounds| !found.get() && shaft.meets(bounds.translated(-site.origin));
-        self.things.search(meets, |_| found.set(true));
-        found.get()
+        self.things.any(|bounds| shaft.meets(bounds.translated(-site.origin)))
     }
 
     /// Adds the shadows of `grid` and of every thing in the shaft.

@@ -210,6 +210,26 @@ impl Reflection {
         self.windows.rebuild(self.window_list.drain(..));
     }
 
+    /// A box around where the lines of sight to points under the mirror pass through it.
+    #[inline]
+    fn footprint(&self, points: impl IntoIterator<Item = Vec3A>) -> Bounds {
+        points.into_iter().fold(Bounds::EMPTY, |bounds, point| {
+            let to_eye = Vec3A::from_vec4(self.eye) - point * self.eye.w;
+            let crossing = point + to_eye * ((self.height - point.y) / to_eye.y);
+            bounds.including(crossing.with_y(self.height))
+        })
+    }
+
+    /// False only if no floor shows anything in `bounds`, measured from the mirrored eye.
+    #[inline]
+    pub fn may_show(&self, Bounds { min, max }: Bounds) -> bool {
+        let levels = [-min.y, -max.y].map(|y| y.min(self.height));
+        let corners = levels.into_iter().flat_map(|y| [min.with_y(y), max.with_y(y)]);
+        let footprint = self.footprint(corners);
+        let footprint = footprint.grown(1e-4 * footprint.magnitude());
+        self.windows.any(|window| window.meets(footprint))
+    }
+
     /// Keeps the image of the next face in order, which `offset` measures from the mirrored eye.
     pub fn reflect(&mut self, corners: &[Corner], offset: Vec3A, look: &Look) {
         let flipped = corners
@@ -223,13 +243,7 @@ impl Reflection {
             }
             Side::Back | Side::Flush => return,
         }
-        // Where the lines of sight to it pass through the mirror.
-        let footprint = self.moved.iter().fold(Bounds::EMPTY, |bounds, corner| {
-            let to_eye = Vec3A::from_vec4(self.eye) - corner.position * self.eye.w;
-            let crossing =
-                corner.position + to_eye * ((self.height - corner.position.y) / to_eye.y);
-            bounds.including(crossing.with_y(self.height))
-        });
+        let footprint = self.footprint(self.moved.iter().map(|corner| corner.position));
         let (before, plane, tag) =
             (self.image.list.len(), self.plane(), look.index_in(&mut self.looks));
         self.windows.search(

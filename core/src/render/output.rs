@@ -6,7 +6,7 @@ use super::lens::Lens;
 use super::look::Look;
 use super::mirror::Reflection;
 use super::painter::Painter;
-use crate::geometry::Corner;
+use crate::geometry::{Bounds, Corner};
 use crate::projection::Projection;
 use crate::{Cutaway, Material};
 
@@ -33,6 +33,12 @@ impl Output<'_> {
     #[inline]
     pub fn look(&mut self, material: &Material, time: f64) -> Look {
         Look::of(material, time, &mut self.painter.atlas)
+    }
+
+    /// False only if this is the mirrored pass, and no floor reflects what is in `bounds`.
+    #[inline]
+    pub fn may_show(&self, bounds: Bounds) -> bool {
+        self.pass != Pass::Mirrored || self.reflection.may_show(bounds)
     }
 
     /// Takes the next face in order. `offset` measures it from the eye.

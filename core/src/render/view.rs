@@ -83,7 +83,7 @@ impl View<'_> {
         if overlap == Overlap::Part {
             overlap = self.frustum.overlap(bounds);
         }
-        if overlap == Overlap::None {
+        if overlap == Overlap::None || !self.output.may_show(bounds) {
             return self.drain(party);
         }
 
@@ -163,7 +163,8 @@ impl View<'_> {
     }
 
     pub fn can_see(&self, world_bounds: Bounds) -> bool {
-        self.frustum.overlap(world_bounds.translated(-self.origin)) != Overlap::None
+        let bounds = world_bounds.translated(-self.origin);
+        self.frustum.overlap(bounds) != Overlap::None && self.output.may_show(bounds)
     }
 
     /// Lights a face and sends its pieces on. `offset` measures it from the origin of the site.
