@@ -3,6 +3,7 @@
 mod bounds;
 mod box_tree;
 mod faces;
+mod four_planes;
 mod plane;
 mod polygon;
 mod rectangles;
@@ -10,6 +11,7 @@ mod rectangles;
 pub(crate) use bounds::Bounds;
 pub(crate) use box_tree::BoxTree;
 pub(crate) use faces::{Corner, Face, Faces, Facet};
+pub(crate) use four_planes::FourPlanes;
 pub(crate) use plane::Plane;
 pub(crate) use polygon::{
     Clipper, Point, Side, Tolerance, area_vector, clip, clip_by, planes_around, side_of,

@@ -1,14 +1,13 @@
 //! Testing boxes against a convex region, four planes at a time.
 
-use glam::{Mat4, Vec4};
+use glam::Vec4;
 
-use crate::geometry::{Bounds, Plane};
+use crate::geometry::{Bounds, FourPlanes, Plane};
 
 /// The space in front of up to eight planes.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Frustum {
-    /// Each column holds one coefficient of four planes.
-    groups: [Mat4; 2],
+    groups: [FourPlanes; 2],
 }
 
 /// How much of a box is inside a region.
@@ -22,25 +21,14 @@ pub(crate) enum Overlap {
 
 impl Frustum {
     pub fn new(planes: impl IntoIterator<Item = Plane>) -> Self {
-        // Everything is in front of the planes that are left over.
-        let mut rows = [[Vec4::W; 4]; 2];
-        for (row, plane) in rows.as_flattened_mut().iter_mut().zip(planes) {
-            *row = plane.into();
-        }
-        Self { groups: rows.map(|[a, b, c, d]| Mat4::from_cols(a, b, c, d).transpose()) }
+        let mut planes = planes.into_iter();
+        Self { groups: [(); 2].map(|()| FourPlanes::new(&mut planes)) }
     }
 
     #[inline]
     pub fn overlap(&self, bounds: Bounds) -> Overlap {
-        let (centre, half) = (bounds.centre().extend(1.0), bounds.size() * 0.5);
-        let (mut most, mut least) = (Vec4::MAX, Vec4::MAX);
-        for group in &self.groups {
-            let distance = *group * centre;
-            let reach = group.x_axis.abs() * half.x
-                + group.y_axis.abs() * half.y
-                + group.z_axis.abs() * half.z;
-            (most, least) = (most.min(distance + reach), least.min(distance - reach));
-        }
+        let (first, second) = (self.groups[0].range(bounds), self.groups[1].range(bounds));
+        let (least, most) = (first[0].min(second[0]), first[1].min(second[1]));
         if most.cmplt(Vec4::ZERO).any() {
             Overlap::None
         } else if least.cmplt(Vec4::ZERO).any() {

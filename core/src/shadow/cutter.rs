@@ -39,7 +39,9 @@ impl Cutter {
         bounds: Bounds,
     ) -> Range<usize> {
         let start = self.suspects.len();
-        self.suspects.extend(range.filter(|&volume| volumes.may_meet(volume, bounds)));
+        for volume in range {
+            self.suspects.extend(volumes.may_meet(volume, bounds).then_some(volume));
+        }
         start..self.suspects.len()
     }
 

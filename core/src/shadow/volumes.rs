@@ -12,7 +12,7 @@
 use glam::{Vec3A, Vec4};
 
 use crate::geometry::{
-    Bounds, Plane, Point, Tolerance, merge_rectangles, planes_around, rectangle_corners,
+    Bounds, FourPlanes, Plane, Point, Tolerance, merge_rectangles, planes_around, rectangle_corners,
 };
 
 /// Each volume is the space in front of all its planes.
@@ -21,6 +21,8 @@ pub(crate) struct Volumes {
     planes: Vec<Plane>,
     /// Where each volume's planes end.
     ends: Vec<u32>,
+    /// Four of each volume's planes, which rule out most boxes in one test.
+    gates: Vec<FourPlanes>,
     /// The largest coordinate that any plane was made from.
     extent: f32,
     remoteness: f32,
@@ -31,6 +33,7 @@ impl Volumes {
     pub fn reset(&mut self, receivers: Bounds, remoteness: f32) {
         self.planes.clear();
         self.ends.clear();
+        self.gates.clear();
         (self.extent, self.remoteness) = (receivers.magnitude(), remoteness);
     }
 
@@ -72,7 +75,10 @@ impl Volumes {
 
     /// Adds the space in front of all `planes`. They cut in the order given, so sides come first.
     pub fn add(&mut self, planes: impl IntoIterator<Item = Plane>) {
+        let start = self.planes.len();
         self.planes.extend(planes);
+        let own = &self.planes[start..];
+        self.gates.push(FourPlanes::new(own.iter().copied().step_by((own.len() / 4).max(1))));
         self.ends.push(self.planes.len() as u32);
     }
 
@@ -83,10 +89,12 @@ impl Volumes {
     }
 
     /// False only if nothing in `bounds` is inside the volume.
-    #[inline]
+    #[inline(always)]
     pub fn may_meet(&self, volume: u32, bounds: Bounds) -> bool {
-        let slack = self.tolerance().corner;
-        self.planes(volume).iter().all(|&plane| bounds.reach(plane) > slack)
+        let ([_, most], slack) =
+            (self.gates[volume as usize].range(bounds), self.tolerance().corner);
+        most.cmpgt(Vec4::ZERO).all()
+            && self.planes(volume).iter().all(|&plane| bounds.reach(plane) > slack)
     }
 
     /// Whether `point` is inside. One on the caster itself is not, and one between two shadows is.
