@@ -143,3 +143,23 @@ fn lamplight_is_round_and_has_no_steps() {
     let row: Vec<u8> = (0..picture.width()).map(|x| picture.pixel(x, 60).unwrap().r).collect();
     assert!(row.windows(2).all(|pair| pair[0].abs_diff(pair[1]) <= 3), "{row:?}");
 }
+
+/// ```text
+/// ┌───────┐         The later floor lies on the earlier like a rug,
+/// │    ┌──┼────┐    and is a mirror where it reaches past it.
+/// └────┼──┘    │
+///      └───────┘
+/// ```
+#[test]
+fn a_floor_that_partly_lies_on_a_mirror_reflects_in_the_rest() {
+    let mut twin = Twin::default();
+    twin.add_polygon(square(vec3(-1.0, 0.0, -1.0), 4.0, Color::WHITE));
+    twin.add_polygon(square(vec3(1.0, 0.0, 1.0), 4.0, DARK));
+    twin.add_polygon(wall(3.5, 6.0));
+    twin.world.mirror = Some((0.0, 0.5));
+    twin.assert_exact(Lens::Perspective {
+        eye: vec3(-6.0, 5.0, 0.3),
+        target: Vec3::ZERO,
+        fov: 0.9,
+    });
+}

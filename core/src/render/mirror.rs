@@ -12,10 +12,11 @@ use std::ops::Range;
 
 use glam::{Vec3A, Vec4, vec3a};
 
+use super::floors::Floors;
 use super::look::Look;
 use crate::Mirror;
 use crate::geometry::{
-    Bounds, BoxTree, Clipper, Corner, Face, Faces, Plane, Side, Tolerance, as_rectangle,
+    Bounds, BoxTree, Clipper, Corner, Faces, Plane, Side, Tolerance, as_rectangle,
     merge_rectangles, planes_around, rectangle_corners, side_of,
 };
 use crate::projection::Projection;
@@ -29,14 +30,10 @@ pub(super) struct Reflection {
     eye: Vec4,
     remoteness: f32,
     reflectivity: u8,
-    floors: Vec<Floor>,
-    /// The floors before they were lit, and the indices of them by place.
-    outlines: Faces,
-    by_place: BoxTree<usize>,
-    floor_pieces: Faces,
+    floors: Floors,
     image: Faces,
     above: Faces,
-    /// Indexed by the materials of the three lists above.
+    /// Indexed by the materials of the faces in those three.
     looks: Vec<Look>,
     /// The reflecting floors, merged. Each is a range of the planes that join its edges to the eye.
     windows: BoxTree<Range<usize>>,
@@ -47,18 +44,6 @@ pub(super) struct Reflection {
     clipper: Clipper<Corner>,
 }
 
-/// A face in the mirror's plane.
-#[derive(Clone, Debug)]
-struct Floor {
-    outline: Face,
-    pieces: Range<usize>,
-    reflectivity: u8,
-    /// It is later than a reflecting floor and overlaps it, as a rug does.
-    lies_on_mirror: bool,
-    /// Something shows in it. Any other has no need of the fourth layer.
-    shows_image: bool,
-}
-
 impl Reflection {
     /// Returns whether the eye is above the mirror, and so can see it reflect.
     pub fn begin(&mut self, mirror: Mirror, projection: &Projection) -> bool {
@@ -66,9 +51,8 @@ impl Reflection {
         (self.remoteness, self.reflectivity) = (mirror.height.abs(), mirror.reflectivity);
         self.floors.clear();
         self.looks.clear();
-        [&mut self.outlines, &mut self.floor_pieces, &mut self.image, &mut self.above]
-            .into_iter()
-            .for_each(Faces::clear);
+        self.image.clear();
+        self.above.clear();
         Vec4::from(self.plane()).dot(self.eye) > 0.0
     }
 
@@ -100,31 +84,17 @@ impl Reflection {
                 position: (corner.position + offset).with_y(self.height),
                 ..*corner
             };
-            let outline = self.outlines.add(corners.iter().map(level), self.plane(), 0, rank);
             let reflectivity =
                 if look.tint.w == 1.0 { look.reflectivity.unwrap_or(self.reflectivity) } else { 0 };
-            let pieces = self.floor_pieces.list.len()..self.floor_pieces.list.len();
-            self.floors.push(Floor {
-                outline,
-                pieces,
-                reflectivity,
-                lies_on_mirror: false,
-                shows_image: false,
-            });
+            self.floors.begin(corners.iter().map(level), self.plane(), rank, reflectivity);
         }
         is_floor
     }
 
     #[inline]
     pub fn add_floor_piece(&mut self, corners: &[Corner], offset: Vec3A, look: &Look) {
-        let (plane, look) = (self.plane(), look.index_in(&mut self.looks));
-        self.floor_pieces.push(
-            corners.iter().map(|corner| corner.translated(offset)),
-            plane,
-            look,
-            0,
-        );
-        self.floors.last_mut().into_iter().for_each(|floor| floor.pieces.end += 1);
+        let moved = corners.iter().map(|corner| corner.translated(offset));
+        self.floors.add_piece(moved, look.index_in(&mut self.looks));
     }
 
     /// Shows what is below the mirror of the next face in order, and keeps the rest for later.
@@ -146,48 +116,15 @@ impl Reflection {
 
     /// Returns whether any floor in view reflects, and gets ready for [`reflect`](Self::reflect).
     pub fn survey_floors(&mut self) -> bool {
-        self.floors.sort_unstable_by_key(|floor| (floor.outline.rank, floor.pieces.start));
-        let reflects = self.floors.iter().any(|floor| floor.reflectivity > 0);
+        let reflects = self.floors.settle(self.remoteness);
         if reflects {
-            self.find_rugs();
             self.open_windows();
         }
         reflects
     }
 
-    fn find_rugs(&mut self) {
-        let bounds = |floor: &Floor| Bounds::of(self.outlines.corners(floor.outline));
-        self.by_place.rebuild(self.floors.iter().map(bounds).zip(0..));
-        for index in 0..self.floors.len() {
-            let outline = self.outlines.corners(self.floors[index].outline);
-            let bounds = Bounds::of(outline);
-            let tolerance = Tolerance::new(4.0 * bounds.magnitude(), self.remoteness);
-            let inner = Bounds {
-                min: bounds.min + PLAN * tolerance.corner,
-                max: bounds.max - PLAN * tolerance.corner,
-            };
-            let parts = |a: &[Corner], b: &[Corner]| {
-                planes_around(a, Vec4::Y)
-                    .any(|edge| matches!(side_of(b, edge, tolerance), Side::Back | Side::Flush))
-            };
-            let mut is_rug = false;
-            self.by_place.search(
-                |other| other.meets(inner),
-                |&earlier| {
-                    let under = &self.floors[earlier];
-                    is_rug = is_rug
-                        || earlier < index && (under.reflectivity > 0 || under.lies_on_mirror) && {
-                            let under = self.outlines.corners(under.outline);
-                            !parts(outline, under) && !parts(under, outline)
-                        };
-                },
-            );
-            self.floors[index].lies_on_mirror = is_rug;
-        }
-    }
-
     fn open_windows(&mut self) {
-        let Self { floors, outlines, rectangles, planes, window_list, eye, .. } = self;
+        let Self { floors, rectangles, planes, window_list, eye, .. } = self;
         planes.clear();
         let mut open = |bounds: Bounds, sides: &mut dyn Iterator<Item = Plane>| {
             let start = planes.len();
@@ -195,8 +132,8 @@ impl Reflection {
             window_list.push((bounds, start..planes.len()));
         };
         let mut extent = 0.0_f32;
-        for floor in floors.iter().filter(|floor| floor.reflectivity > 0 && !floor.lies_on_mirror) {
-            let outline = outlines.corners(floor.outline);
+        for floor in floors.list.iter().filter(|floor| floor.is_mirror()) {
+            let outline = floors.outlines.corners(floor.outline);
             extent = extent.max(Bounds::of(outline).magnitude());
             match as_rectangle(outline) {
                 Some(rectangle) => rectangles.push(rectangle),
@@ -263,8 +200,7 @@ impl Reflection {
             // A line is wider on the screen than in space.
             let reach = footprint
                 .grown(footprint.magnitude() * if look.stroke.is_some() { 0.02 } else { 1e-4 });
-            self.by_place
-                .search(|floor| floor.meets(reach), |&index| self.floors[index].shows_image = true);
+            self.floors.show_image(reach);
         }
     }
 
@@ -275,9 +211,9 @@ impl Reflection {
                 show(faces.corners(face), Vec3A::ZERO, &change(self.looks[face.material as usize]));
             }
         };
-        let under = || self.floors.iter().filter(|floor| !floor.lies_on_mirror);
+        let under = || self.floors.list.iter().filter(|floor| !floor.is_rug);
         let mirrors = || under().filter(|floor| floor.shows_image && floor.reflectivity > 0);
-        let pieces = &self.floor_pieces;
+        let pieces = &self.floors.pieces;
 
         under().for_each(|floor| show_all(pieces, floor.pieces.clone(), &|look| look));
         // That closed the cracks, but moved each edge by a hair. The translucent layer cannot be
@@ -289,14 +225,12 @@ impl Reflection {
             let veil = Vec4::ONE.with_w(1.0 - f32::from(floor.reflectivity) / 255.0);
             show_all(pieces, floor.pieces.clone(), &|look| look.tinted(veil));
         }
-        for rug in self.floors.iter().filter(|floor| floor.lies_on_mirror) {
+        for rug in self.floors.list.iter().filter(|floor| floor.is_rug) {
             show_all(pieces, rug.pieces.clone(), &|look| look);
         }
         show_all(&self.above, 0..self.above.list.len(), &|look| look);
     }
 }
-
-const PLAN: Vec3A = vec3a(1.0, 0.0, 1.0);
 
 /// Paints a face, given its corners, the offset that measures them from the eye, and its look.
 pub(super) trait Show: FnMut(&[Corner], Vec3A, &Look) {}

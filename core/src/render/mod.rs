@@ -2,6 +2,7 @@
 
 mod affine;
 mod atlas;
+mod floors;
 mod font;
 mod frame;
 mod lanes;

@@ -39,7 +39,7 @@ impl Fog {
 /// The height at which opaque floors reflect what is above them.
 ///
 /// A floor of reflectivity r shows `(1 - r) * own + r * mirrored`, and its own colour where it
-/// mirrors nothing. A face that overlaps an earlier reflecting floor lies on it like a rug, and
+/// mirrors nothing. Where a face overlaps an earlier reflecting floor it lies on it like a rug, and
 /// reflects nothing itself.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Mirror {
