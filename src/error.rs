@@ -31,6 +31,7 @@ impl From<OpenError> for Error {
         match error {
             OpenError::NoDisplay(why) => Self::NoDisplay(why),
             OpenError::Other(error) => Self::Core(error),
+            other => Self::Core(CoreError::Canvas(other.to_string())),
         }
     }
 }

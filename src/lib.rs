@@ -48,5 +48,9 @@ pub use window::{Backend, Window, WindowOptions};
 
 /// The programs in the README and the manual compile.
 #[cfg(all(doctest, feature = "import"))]
-#[doc = concat!(include_str!("../README.md"), include_str!("../docs/scenes.md"), include_str!("../docs/tutorial.md"))]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/blocks.md")]
+#[doc = include_str!("../docs/scenes.md")]
+#[doc = include_str!("../docs/terrain.md")]
+#[doc = include_str!("../docs/tutorial.md")]
 struct Manual;

@@ -129,7 +129,7 @@ proptest! {
         let far_corner = vec3(land.size.x as f32, 0.0, land.size.y as f32) * land.cell;
         let target = dice.point(if land.wraps { Vec3::splat(-30.0).with_y(0.0) } else { Vec3::ZERO }, far_corner);
         let eye = target + dice.point(vec3(-4.0, 0.3, -4.0), vec3(4.0, 8.0, 4.0));
-        let eye = eye.with_y(eye.y.max(terrain.height(eye.x, eye.z).unwrap_or(0.0) + 0.3));
+        let eye = eye.with_y(eye.y.max(terrain.height_at(eye.xz()).unwrap_or(0.0) + 0.3));
         // A narrow view from above keeps an endless terrain within what the tracer is given.
         let lens = match land.wraps {
             true => dice.pick(&[
@@ -179,8 +179,8 @@ proptest! {
             let area = (points[1] - points[0]).cross(points[2] - points[0]);
             if area.y > 0.01 {
                 let at = points[0] * 0.2 + points[1] * 0.5 + points[2] * 0.3;
-                prop_assert!((terrain.height(at.x, at.z).unwrap() - at.y).abs() < 1e-4);
-                prop_assert!(terrain.normal(at.x, at.z).unwrap().abs_diff_eq(area.normalize(), 2e-3));
+                prop_assert!((terrain.height_at(at.xz()).unwrap() - at.y).abs() < 1e-4);
+                prop_assert!(terrain.normal_at(at.xz()).unwrap().abs_diff_eq(area.normalize(), 2e-3));
                 prop_assert!((scene.ground_height(at + Vec3::Y * 9.0).unwrap() - at.y).abs() < 1e-4);
                 let hit = scene.cast(&Ray::new(at + Vec3::Y, Vec3::NEG_Y).unwrap()).unwrap();
                 let cell = (at.xz() / land.cell).floor().as_ivec2().rem_euclid(land.size).as_uvec2();
@@ -188,8 +188,8 @@ proptest! {
                 prop_assert!(is_cell && hit.normal.abs_diff_eq(area.normalize(), 2e-3));
             }
         }
-        prop_assert_eq!(terrain.height(-0.1, 0.0).is_some(), land.wraps);
-        prop_assert_eq!(terrain.height(f32::NAN, 0.0), None);
+        prop_assert_eq!(terrain.height_at(vec2(-0.1, 0.0)).is_some(), land.wraps);
+        prop_assert_eq!(terrain.height_at(vec2(f32::NAN, 0.0)), None);
     }
 
     /// Every line of sight that comes down to the water's level within range has met the ground.
@@ -315,7 +315,7 @@ fn a_mover_roams_for_ten_minutes_and_never_falls_through() {
         }
         mover.step(&scene, velocity, 1.0 / 60.0).unwrap();
         let feet = mover.position();
-        let ground = scene.terrain().unwrap().height(feet.x, feet.z).unwrap();
+        let ground = scene.terrain().unwrap().height_at(feet.xz()).unwrap();
         assert!(feet.y > ground - 0.01, "{feet} is under {ground} at step {step}");
         grounded += u32::from(mover.is_grounded());
     }

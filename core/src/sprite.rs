@@ -95,7 +95,7 @@ impl Sprite {
 
     /// Chooses whether it casts a shadow, as all but flat and emissive sprites do by default.
     #[must_use]
-    pub fn with_shadow(self, shadow: bool) -> Self {
+    pub fn with_shadows(self, shadow: bool) -> Self {
         Self { shadow, ..self }
     }
 

@@ -4,7 +4,6 @@ use std::collections::HashSet;
 use std::process::Command;
 
 use clap::Parser;
-use trompe::glam::Vec3Swizzles;
 use trompe::input::Event;
 use trompe::prelude::*;
 use trompe_demos::game::{Game, State};

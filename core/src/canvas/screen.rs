@@ -29,6 +29,7 @@ pub trait Screen: Canvas {
 
 /// Why a backend could not open its window.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
 pub enum OpenError {
     /// There is no desktop to put a window on. The text is the platform's.
     #[error("there is no display: {0}")]

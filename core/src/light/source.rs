@@ -138,6 +138,11 @@ impl Light {
         Ok(())
     }
 
+    /// Changes its colour.
+    pub fn set_color(&mut self, color: Color) {
+        *self = self.with_color(color);
+    }
+
     /// Dims or brightens it. At 1, it alone can show a surface at its full colour.
     ///
     /// # Errors

@@ -58,7 +58,7 @@ impl Model {
 
     /// Chooses whether it casts shadows, as it does by default. A lantern around a lamp should not.
     #[must_use]
-    pub fn with_shadow(self, shadow: bool) -> Self {
+    pub fn with_shadows(self, shadow: bool) -> Self {
         Self { shadow, ..self }
     }
 

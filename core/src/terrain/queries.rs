@@ -199,6 +199,6 @@ impl Obstacles for Terrain {
     }
 
     fn contains(&self, point: Vec3) -> bool {
-        self.height(point.x, point.z).is_some_and(|height| point.y < height)
+        self.height_at(point.xz()).is_some_and(|height| point.y < height)
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::OnceLock;
 
-use glam::{IVec2, Vec2, Vec3, dvec2, ivec2, vec3};
+use glam::{IVec2, Vec2, Vec3, ivec2, vec3};
 
 use super::field::{self, Field};
 use super::horizons::Horizons;
@@ -21,14 +21,14 @@ use crate::{Color, Error, Material, fingerprint};
 /// reflect, and is as solid as land.
 ///
 /// ```
-/// use trompe_core::{ChipTable, Scene, Terrain};
+/// use trompe_core::{ChipTable, Scene, Terrain, glam::vec2};
 ///
 /// let (sea, hill) = (24, 10);
 /// let mut chips = vec![sea; 32 * 32];
 /// (10..20).for_each(|row| chips[row * 32..][10..20].fill(hill));
 /// let island = Terrain::from_chips(32, 32, &chips, &ChipTable::standard())?;
-/// assert!(island.height(15.0, 15.0) > Some(0.4));
-/// assert_eq!(island.height(-1.5, 900.0), Some(0.0));
+/// assert!(island.height_at(vec2(15.0, 15.0)) > Some(0.4));
+/// assert_eq!(island.height_at(vec2(-1.5, 900.0)), Some(0.0));
 /// let scene = Scene::from(island);
 /// # Ok::<(), trompe_core::Error>(())
 /// ```
@@ -159,15 +159,15 @@ impl Terrain {
         Ok(())
     }
 
-    /// The height of the full-detail surface at (x, z), which is 0 on water. There is none beyond
-    /// an edge, or where a coordinate is NaN or past a million.
-    pub fn height(&self, x: f32, z: f32) -> Option<f32> {
-        self.locate(x, z).map(|(corners, at)| field::height(corners, at).max(0.0))
+    /// The height of the full-detail surface at a place on the map, whose y is the world's z. It is
+    /// 0 on water. There is none beyond an edge, or where a coordinate is NaN or past a million.
+    pub fn height_at(&self, place: Vec2) -> Option<f32> {
+        self.locate(place).map(|(corners, at)| field::height(corners, at).max(0.0))
     }
 
-    /// The unit normal of the triangle or the water whose [`height`](Self::height) that is.
-    pub fn normal(&self, x: f32, z: f32) -> Option<Vec3> {
-        let (corners, at) = self.locate(x, z)?;
+    /// The unit normal of the triangle or the water whose [height](Self::height_at) that is.
+    pub fn normal_at(&self, place: Vec2) -> Option<Vec3> {
+        let (corners, at) = self.locate(place)?;
         let slope = field::slope(corners, at);
         let land = vec3(-slope.x, self.cell_size, -slope.y).normalize() + 0.0;
         Some(if field::height(corners, at) > 0.0 { land } else { Vec3::Y })
@@ -184,11 +184,11 @@ impl Terrain {
         self.fingerprints = Fingerprints::of_whole(fingerprint::of(shape));
     }
 
-    /// The heights around the cell under (x, z), and where in that cell it is.
-    fn locate(&self, x: f32, z: f32) -> Option<([f32; 4], Vec2)> {
-        let at = dvec2(x.into(), z.into()) / f64::from(self.cell_size);
+    /// The heights around the cell under `place`, and where in that cell it is.
+    fn locate(&self, place: Vec2) -> Option<([f32; 4], Vec2)> {
+        let at = place.as_dvec2() / f64::from(self.cell_size);
         let mut cell = at.floor().as_ivec2();
-        let mut exists = x.abs() <= MAX_COORDINATE && z.abs() <= MAX_COORDINATE;
+        let mut exists = place.abs().cmple(Vec2::splat(MAX_COORDINATE)).all();
         if !self.field.wraps {
             exists &= at.min_element() >= 0.0 && at.cmple(self.field.size.as_dvec2()).all();
             cell = cell.min(self.field.size - 1);

@@ -93,13 +93,13 @@ impl TileWorld {
     /// let ramp = Slab::ground(0.5, Color::WHITE).with_slope(vec2(1.0, 0.0));
     /// let mut world = TileWorld::new(4, 4)?;
     /// world.set(0, 2, &Stack::new([ramp, Slab::new(3.0, 3.2, Color::BLACK)])?)?;
-    /// assert_eq!(world.ground_at(vec2(0.75, 2.5)), Some(0.75));
-    /// assert_eq!(world.ground_at(vec2(1.5, 2.5)), None);
-    /// assert_eq!(world.ground_at(vec2(-0.5, 2.5)), None);
-    /// assert_eq!(world.ground_at(vec2(f32::NAN, 2.5)), None);
+    /// assert_eq!(world.height_at(vec2(0.75, 2.5)), Some(0.75));
+    /// assert_eq!(world.height_at(vec2(1.5, 2.5)), None);
+    /// assert_eq!(world.height_at(vec2(-0.5, 2.5)), None);
+    /// assert_eq!(world.height_at(vec2(f32::NAN, 2.5)), None);
     /// # Ok::<(), trompe_core::Error>(())
     /// ```
-    pub fn ground_at(&self, place: Vec2) -> Option<f32> {
+    pub fn height_at(&self, place: Vec2) -> Option<f32> {
         let cell = place.cmpge(Vec2::ZERO).all().then(|| place.as_uvec2())?;
         let ground = self.get(cell.x, cell.y)?.slabs().iter().find(|slab| slab.bottom.is_none())?;
         Some(ground.top_at(place.fract()))

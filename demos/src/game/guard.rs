@@ -1,7 +1,6 @@
 //! A guard, who walks a beat and sees what the torch lights.
 
 use trompe::Handle;
-use trompe::glam::Vec3Swizzles;
 use trompe::import::{Object, Shape};
 use trompe::prelude::*;
 use trompe::slide::Mover;

@@ -8,7 +8,6 @@
 //! | `gem`, `key` | a point | `color` |
 //! | `light` | a point, which the importer makes a lamp | |
 
-use trompe::glam::Vec3Swizzles;
 use trompe::import::Rules;
 use trompe::prelude::*;
 
@@ -86,6 +85,6 @@ fn nightfall(scene: &mut Scene) -> Outcome {
 }
 
 fn on_ground(scene: &Scene, place: Vec2) -> Outcome<Vec3> {
-    let ground = scene.tiles().and_then(|world| world.ground_at(place));
+    let ground = scene.tiles().and_then(|world| world.height_at(place));
     Ok(vec3(place.x, ground.ok_or(format!("the map has no ground at {place}"))?, place.y))
 }

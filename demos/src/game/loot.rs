@@ -35,7 +35,7 @@ impl Loot {
         let color = object.properties().color("color").unwrap_or(looks::GOLD);
         let mesh = if prize == Prize::Gem { looks::gem(color)? } else { looks::key(color)? };
         let position = ground + Vec3::Y * HOVER;
-        let model = scene.add(Model::new(&mesh, position)?.passable().with_shadow(false));
+        let model = scene.add(Model::new(&mesh, position)?.passable().with_shadows(false));
         let pool_of_light = looks::blur(color.with_alpha(130))?;
         let halo = scene.add(Sprite::flat(ground, Vec2::splat(1.9), pool_of_light)?);
         Ok(Self { prize, color, position, model, halo, gone: None })

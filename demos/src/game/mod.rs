@@ -9,7 +9,6 @@ mod loot;
 mod thief;
 
 use trompe::Frame;
-use trompe::glam::Vec3Swizzles;
 use trompe::prelude::*;
 
 use crate::{Demo, Options, Outcome};

@@ -69,7 +69,7 @@ impl Figure {
     pub fn of(parts: &[Part], shadow: bool, scene: &mut Scene, feet: Vec3) -> Outcome<Self> {
         let add = |&part @ (blobs, joint, _): &Part| {
             let model = Model::new(&mesh(blobs)?, feet + joint)?;
-            Ok((scene.add(model.passable().with_shadow(shadow)), part))
+            Ok((scene.add(model.passable().with_shadows(shadow)), part))
         };
         let parts = parts.iter().map(add).collect::<Outcome<_>>()?;
         Ok(Self { parts, facing: Quat::IDENTITY, phase: 0.0, vigor: 0.0 })

@@ -20,7 +20,7 @@ impl Marker {
             let decal = Mesh::decal(hit.normal, Vec2::splat(0.6), ring()?)?;
             // A hair off the surface, which the point is only on to within rounding.
             let model = Model::new(&decal, hit.point + hit.normal * 0.004)?;
-            self.0 = Some((scene.add(model.passable().with_shadow(false)), describe(&hit)));
+            self.0 = Some((scene.add(model.passable().with_shadows(false)), describe(&hit)));
         }
         Ok(())
     }

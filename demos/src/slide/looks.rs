@@ -1,6 +1,5 @@
 //! The plane, and the art of the solid look.
 
-use trompe::glam::Vec3Swizzles;
 use trompe::prelude::*;
 use trompe::{MeshBuilder, MeshVertex};
 

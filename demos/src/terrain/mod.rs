@@ -97,7 +97,7 @@ impl Flight {
     }
 
     fn ground(&self, at: Vec3) -> Option<f32> {
-        self.scene.terrain()?.height(at.x, at.z)
+        self.scene.terrain()?.height_at(at.xz())
     }
 
     /// Meanders, and rises in good time for whatever lies ahead.

@@ -111,7 +111,7 @@ impl Scenery {
                     as usize;
                 let size = vec2(1.5, 2.25) * (0.75 + 0.5 * dice(cell, 75));
                 let tree = Sprite::standing(foot - Vec3::Y * 0.05, size, &self.trees[kind])?;
-                trees.push((scene.add(tree.with_shadow(false)), kind));
+                trees.push((scene.add(tree.with_shadows(false)), kind));
             }
         }
         Ok(trees)
@@ -153,7 +153,7 @@ impl<T> Group<T> {
 }
 
 fn standing(scene: &Scene, at: Vec2) -> Vec3 {
-    vec3(at.x, scene.terrain().and_then(|terrain| terrain.height(at.x, at.y)).unwrap_or(0.0), at.y)
+    vec3(at.x, scene.terrain().and_then(|terrain| terrain.height_at(at)).unwrap_or(0.0), at.y)
 }
 
 /// Walls that reach `half` from the middle of the floor, under a roof whose ridge is `2 * ridge`

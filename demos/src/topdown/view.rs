@@ -1,6 +1,5 @@
 //! The camera over a map, which zooms and tilts.
 
-use trompe::glam::Vec3Swizzles;
 use trompe::prelude::*;
 
 use super::level::Level;

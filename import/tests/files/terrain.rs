@@ -4,6 +4,7 @@ use std::io::Cursor;
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
+use trompe_core::glam::vec2;
 use trompe_core::{Chip, ChipTable, Color, Terrain};
 use trompe_import::{Error, Loader, Rule, Rules};
 
@@ -82,7 +83,7 @@ fn a_map_has_water_below_and_land_above_under_its_own_art() {
         &[layer("", &[GRASS, GRASS, WATER, BRICK, GRASS]), layer("", &[DOT, 0, DOT, 0, 0])],
     );
     let terrain = map.terrain(&Rules::new(), &ChipTable::standard()).unwrap();
-    let at = |x| terrain.height(x, 0.5).unwrap();
+    let at = |x| terrain.height_at(vec2(x, 0.5)).unwrap();
     assert_eq!([2.0, 2.5, 3.0].map(at), [0.0; 3]);
     assert!([0.5, 1.5, 3.5, 4.5].map(at).iter().all(|&height| height >= 0.1));
     assert_eq!(terrain.art().image(), Some(&map.flat().unwrap()));
@@ -122,7 +123,7 @@ proptest! {
         };
         for result in [chips(damaged(CLEAN.into())), heights(&damaged(deep_png()))] {
             match result {
-                Ok(terrain) => prop_assert!(terrain.height(0.5, 0.5).is_some_and(f32::is_finite)),
+                Ok(terrain) => prop_assert!(terrain.height_at(vec2(0.5, 0.5)).is_some_and(f32::is_finite)),
                 Err(error) => prop_assert!(error.to_string().starts_with("a.")),
             }
         }

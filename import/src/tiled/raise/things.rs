@@ -69,6 +69,6 @@ fn lamp(scene: &Scene, object: &Object) -> Result<Light, Fault> {
 
 /// The point `height` above the ground at `place`.
 fn on_ground(scene: &Scene, place: Vec2, height: f32) -> Vec3 {
-    let ground = scene.tiles().and_then(|world| world.ground_at(place));
+    let ground = scene.tiles().and_then(|world| world.height_at(place));
     vec3(place.x, ground.unwrap_or(0.0) + height, place.y)
 }
