@@ -1,9 +1,8 @@
 //! The third stage: the colours of the pixels that the layers show in.
 //!
 //! From a pixel's position to its colour is so long a chain of operations that a processor overlaps
-//! few of them. So groups of blocks go through four short loops: two locate, one samples
-//! and one blends. Each
-//! block names its own shader, so a small shape costs no loops of its own.
+//! few of them. So groups of blocks go through four short loops: two locate, one samples and one
+//! blends. Each block names its own shader, so a small shape costs no loops of its own.
 
 mod basis;
 mod blend;
