@@ -209,7 +209,7 @@ mod tests {
     fn picture(level: Level) -> Vec<u32> {
         let (texture, clip) = (TextureId(0), Rect::new(3, 1, 190, 90));
         let art = Image::from_fn(30, 20, |x, y| Color::rgb(x as u8 * 8, y as u8 * 12, 99)).unwrap();
-        let mut painter = Painter { level, ..Painter::new() };
+        let mut painter = Painter { level, threads: 1, ..Painter::new() };
         painter.textures.upload(&Upload::whole(texture, &art)).unwrap();
         let mut state = 1u32;
         let mut random = || {
@@ -249,6 +249,17 @@ mod tests {
         for level in unfused.into_iter().flatten() {
             let differing = picture(level).iter().zip(&expected).filter(|(a, b)| a != b).count();
             assert!(differing < expected.len() / 500, "{differing} pixels differ");
+        }
+    }
+
+    /// Windows gives a program 1 MiB. Kernels come near that only when they are not optimised, as
+    /// in a user's debug build, so `.ci/run` also runs this one that way.
+    #[test]
+    fn half_a_mebibyte_of_stack_is_enough() {
+        // The narrowest vectors make the most temporaries.
+        for level in [Level::new(), Level::baseline()] {
+            let small = thread::Builder::new().stack_size(512 << 10);
+            assert!(small.spawn(move || picture(level)).unwrap().join().unwrap() == picture(level));
         }
     }
 }

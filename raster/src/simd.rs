@@ -2,6 +2,7 @@
 //!
 //! Kernels are inlined into a function that has the instruction set enabled, so they all carry
 //! `#[inline(always)]`. In one function of that size, though, the compiler runs out of registers.
+//! Unoptimised, it gives every temporary its own place on the stack, and runs out of that too.
 
 use fearless_simd::Simd;
 
@@ -16,17 +17,24 @@ macro_rules! apart {
     };
 }
 
-/// Compiles a loop once for each value of some flags, so that it tests none of them.
+/// Compiles a kernel [`apart`] for each way that some constants can turn out, so that its loops
+/// test none of them.
 macro_rules! specialize {
-    (=> $body:expr) => { $body };
-    ($flag:ident $(, $more:ident)* => $body:expr) => {
-        if $flag {
-            let $flag = true;
-            $crate::simd::specialize!($($more),* => $body)
-        } else {
-            let $flag = false;
-            $crate::simd::specialize!($($more),* => $body)
+    (const $name:ident: $type:ty = $actual:expr => $values:tt; $($rest:tt)+) => {
+        $crate::simd::specialize!(@$name: $type = $actual => $values {
+            $crate::simd::specialize!($($rest)+)
+        })
+    };
+    (@$name:ident: $type:ty = $actual:expr => [$($value:tt),+] $rest:block) => {
+        match $actual {
+            $($value => {
+                const $name: $type = $value;
+                $rest
+            })+
         }
+    };
+    ($simd:ident, $kernel:expr) => {
+        $crate::simd::apart!($simd, $kernel)
     };
 }
 

@@ -20,16 +20,11 @@ enum Tint {
 
 /// Lays the samples in `scratch` over the tile.
 #[inline(always)]
-pub(super) fn blend<S: Simd>(
-    simd: S,
-    group: &Group<'_>,
-    sampler: Sampler,
-    scratch: &Scratch,
-    tile: &mut Tile,
-) {
-    let Group { blocks, needs, opaque, .. } = *group;
+pub(super) fn blend<S: Simd>(simd: S, group: &Group<'_>, scratch: &Scratch, tile: &mut Tile) {
+    use {Sampler::*, Tint::*};
+    let Group { blocks, needs, sampler, opaque, .. } = *group;
     let alters = needs.any_of(Needs::TINT | Needs::GRADIENT | Needs::FOG);
-    if opaque && sampler == Sampler::Nearest && !alters {
+    if opaque && sampler == Nearest && !alters {
         for ((&place, &mask), texels) in blocks.places.iter().zip(blocks.masks).zip(&scratch.texels)
         {
             let texels = u32x16::load_array_ref(simd, texels) & 0x00ff_ffff;
@@ -37,15 +32,17 @@ pub(super) fn blend<S: Simd>(
         }
         return;
     }
-    specialize!(opaque => {
-        if needs.any_of(Needs::CREASE) {
-            blend_as(simd, group, (sampler, Tint::Creased, opaque), scratch, tile);
-        } else if needs.any_of(Needs::GRADIENT) {
-            blend_as(simd, group, (sampler, Tint::Gradient, opaque), scratch, tile);
-        } else {
-            blend_as(simd, group, (sampler, Tint::Even, opaque), scratch, tile);
-        }
-    });
+    let tint = match (needs.any_of(Needs::CREASE), needs.any_of(Needs::GRADIENT)) {
+        (true, _) => Creased,
+        (false, true) => Gradient,
+        (false, false) => Even,
+    };
+    specialize! {
+        const SAMPLER: Sampler = sampler => [Plain, Nearest, Bilinear];
+        const TINT: Tint = tint => [Even, Gradient, Creased];
+        const OPAQUE: bool = opaque => [false, true];
+        simd, blend_as(simd, group, (SAMPLER, TINT, OPAQUE), scratch, tile)
+    }
 }
 
 /// Goes from back to front. A colour is rounded once.

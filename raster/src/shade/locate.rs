@@ -12,52 +12,68 @@ use crate::tile::pixels_of;
 
 /// Fills in `points`.
 #[inline(always)]
-pub(super) fn on_shape<S: Simd>(simd: S, group: &Group<'_>, Scratch { points, .. }: &mut Scratch) {
-    let perspective = group.needs.any_of(Needs::PERSPECTIVE);
-    let warped = group.needs.any_of(Needs::WARP);
-    specialize!(perspective, warped => {
-        for (&place, point) in group.blocks.places.iter().zip(points) {
-            let (shader, [x, y]) = (group.shader(place), pixels_of(simd, place as u8));
-            let (x, y) = (x + shader.offset[0], y + shader.offset[1]);
-            *point = if perspective {
-                let q = shader.at(DEPTH, shader.points([x, y], warped));
-                let depth = f32x16::splat(simd, 1.0) / q;
-                [*(x * depth), *(y * depth)]
-            } else {
-                [*x, *y]
-            };
-        }
-    });
+pub(super) fn on_shape<S: Simd>(simd: S, group: &Group<'_>, scratch: &mut Scratch) {
+    specialize! {
+        const PERSPECTIVE: bool = group.needs.any_of(Needs::PERSPECTIVE) => [false, true];
+        const WARPED: bool = group.needs.any_of(Needs::WARP) => [false, true];
+        simd, on_shape_as(simd, group, (PERSPECTIVE, WARPED), scratch)
+    }
 }
 
-/// Fills in what `sampler` needs.
 #[inline(always)]
-pub(super) fn in_texture<S: Simd>(
+fn on_shape_as<S: Simd>(
     simd: S,
     group: &Group<'_>,
-    sampler: Sampler,
+    (perspective, warped): (bool, bool),
+    Scratch { points, .. }: &mut Scratch,
+) {
+    for (&place, point) in group.blocks.places.iter().zip(points) {
+        let (shader, [x, y]) = (group.shader(place), pixels_of(simd, place as u8));
+        let (x, y) = (x + shader.offset[0], y + shader.offset[1]);
+        *point = if perspective {
+            let q = shader.at(DEPTH, shader.points([x, y], warped));
+            let depth = f32x16::splat(simd, 1.0) / q;
+            [*(x * depth), *(y * depth)]
+        } else {
+            [*x, *y]
+        };
+    }
+}
+
+/// Fills in what the group's sampler needs.
+#[inline(always)]
+pub(super) fn in_texture<S: Simd>(simd: S, group: &Group<'_>, scratch: &mut Scratch) {
+    specialize! {
+        const NEAREST: bool = group.sampler == Sampler::Nearest => [false, true];
+        const WARPED: bool = group.needs.any_of(Needs::WARP) => [false, true];
+        simd, in_texture_as(simd, group, (NEAREST, WARPED), scratch)
+    }
+}
+
+#[inline(always)]
+fn in_texture_as<S: Simd>(
+    simd: S,
+    group: &Group<'_>,
+    (nearest, warped): (bool, bool),
     Scratch { points, texels, weights, .. }: &mut Scratch,
 ) {
     let Layout { size: [width, height], stride } = group.source.texture.layout;
-    let (inputs, warped) =
-        (group.blocks.places.iter().zip(points), group.needs.any_of(Needs::WARP));
-    specialize!(warped => {
-        for ((&place, &mut [x, y]), (texels, weights)) in inputs.zip(texels.iter_mut().zip(weights)) {
-            let shader = group.shader(place);
-            let points = shader.points([x.simd_into(simd), y.simd_into(simd)], warped);
-            let (u, v) = (shader.at(U, points), shader.at(V, points));
-            if sampler == Sampler::Nearest {
-                *texels = *(texel(v, height - 1) * stride + texel(u, width - 1));
-                continue;
-            }
-            let (u, v) = (whole(u, (width - 1) * STEPS), whole(v, (height - 1) * STEPS));
-            *texels = *((v >> STEPS.ilog2()) * stride + (u >> STEPS.ilog2()));
-            let (across, down) = (u & (STEPS - 1), v & (STEPS - 1));
-            let vertical: i16x32<S> = ((down << 16) + STEPS - down).bitcast();
-            let right = vertical * (across << 16 | across).bitcast::<i16x32<S>>();
-            *weights = [*((vertical << STEPS.ilog2()) - right), *right];
+    let inputs = group.blocks.places.iter().zip(points);
+    for ((&place, &mut [x, y]), (texels, weights)) in inputs.zip(texels.iter_mut().zip(weights)) {
+        let shader = group.shader(place);
+        let points = shader.points([x.simd_into(simd), y.simd_into(simd)], warped);
+        let (u, v) = (shader.at(U, points), shader.at(V, points));
+        if nearest {
+            *texels = *(texel(v, height - 1) * stride + texel(u, width - 1));
+            continue;
         }
-    });
+        let (u, v) = (whole(u, (width - 1) * STEPS), whole(v, (height - 1) * STEPS));
+        *texels = *((v >> STEPS.ilog2()) * stride + (u >> STEPS.ilog2()));
+        let (across, down) = (u & (STEPS - 1), v & (STEPS - 1));
+        let vertical: i16x32<S> = ((down << 16) + STEPS - down).bitcast();
+        let right = vertical * (across << 16 | across).bitcast::<i16x32<S>>();
+        *weights = [*((vertical << STEPS.ilog2()) - right), *right];
+    }
 }
 
 /// Rounds toward 0, and keeps within `0..=last`. Below -1 it gives `last`, which only

@@ -125,24 +125,23 @@ impl Group<'_> {
         let (count, texture) = (self.blocks.places.len(), self.source.texture);
         locate::on_shape(simd, self, scratch);
         match self.sampler {
-            Sampler::Plain => blend::blend(simd, self, Sampler::Plain, scratch, tile),
+            Sampler::Plain => {}
             Sampler::Nearest => {
-                locate::in_texture(simd, self, Sampler::Nearest, scratch);
+                locate::in_texture(simd, self, scratch);
                 let texels = &mut scratch.texels[..count];
                 if self.needs.any_of(Needs::SCATTER) {
                     sample::fetch(texture.texels(), texels);
                 } else {
                     apart!(simd, sample::fetch_runs(simd, texture.texels(), texels));
                 }
-                blend::blend(simd, self, Sampler::Nearest, scratch, tile);
             }
             Sampler::Bilinear => {
-                locate::in_texture(simd, self, Sampler::Bilinear, scratch);
+                locate::in_texture(simd, self, scratch);
                 let Scratch { texels, weights, filtered, .. } = &mut *scratch;
                 let texels = &texels[..count];
                 apart!(simd, sample::filter(simd, texture.columns(), texels, weights, filtered));
-                blend::blend(simd, self, Sampler::Bilinear, scratch, tile);
             }
         }
+        blend::blend(simd, self, scratch, tile);
     }
 }
