@@ -22,6 +22,7 @@
 
 mod binning;
 mod cover;
+mod crew;
 mod painter;
 mod pixels;
 mod raster;

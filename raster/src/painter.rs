@@ -1,26 +1,23 @@
-//! A frame, from the draw list to the pixels, shared among threads.
+//! A frame, from a draw list or a scene to the pixels.
 
-use std::num::NonZero;
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicU32, Ordering};
-use std::{array, iter, mem, thread};
+use std::sync::LazyLock;
+use std::{array, mem};
 
-use fearless_simd::{Level, dispatch};
-use rayon::{ThreadPool, ThreadPoolBuilder};
-use trompe_core::canvas::{Batch, DrawList, Filter, TextureId};
+use fearless_simd::Level;
+use trompe_core::canvas::DrawList;
 use trompe_core::{Camera, Error, Scene, Stats};
 
-use crate::Raster;
 use crate::binning::Bins;
+use crate::crew::Crew;
 use crate::source::Source;
-use crate::strip::{MAX_STRIPS, Strip, texture_of_strip};
+use crate::strip::{MAX_STRIPS, Strip};
 use crate::texture::Textures;
-use crate::tile::{Grid, SIDE};
-use crate::worker::{Band, Frame, Worker};
+use crate::worker::{Frame, Job};
 
-const MAX_THREADS: usize = 256;
 /// Every tile looks through the bins of every stretch, so more of them stop paying.
 const MAX_STRETCHES: usize = 8;
+/// At the usual widths, this many jobs have a column of tiles each.
+const MAX_JOBS: usize = 32;
 
 /// Everything of a raster but its pixels.
 pub(crate) struct Painter {
@@ -30,23 +27,18 @@ pub(crate) struct Painter {
     threads: usize,
     /// Started by the first frame that needs it.
     crew: Option<Crew>,
-    /// Empty between frames, and kept for its memory.
-    sources: Vec<Source<'static>>,
+    /// One for each stretch of a draw list.
+    bins: Vec<Bins>,
     /// One for each thread that lists a scene.
     strips: Vec<Strip>,
-}
-
-struct Crew {
-    /// The threads besides the caller's.
-    pool: Option<ThreadPool>,
-    bins: Vec<Bins>,
-    workers: Vec<Worker>,
+    /// Empty between frames, and kept for their memory.
+    sources: [Vec<Source<'static>>; MAX_STRIPS],
 }
 
 impl Painter {
     pub fn new() -> Self {
-        let (textures, level) = (Textures::default(), Level::new());
-        Self { textures, level, threads: 0, crew: None, sources: Vec::new(), strips: Vec::new() }
+        let (textures, bins, strips, sources) = Default::default();
+        Self { textures, level: Level::new(), threads: 0, crew: None, bins, strips, sources }
     }
 
     pub fn set_threads(&mut self, threads: usize) {
@@ -55,16 +47,40 @@ impl Painter {
         }
     }
 
+    /// Threads bin a stretch of the list each, and then share the tiles.
     pub fn paint(
         &mut self,
         list: &DrawList,
         pixels: &mut [u32],
         size: [u32; 2],
     ) -> Result<(), Error> {
-        let batches = || list.batches().map(|batch| (batch, batch.brush.texture));
-        self.paint_batches(list.clear_color(), batches, pixels, size)
+        let crew = self.crew.get_or_insert_with(|| Crew::new(self.threads));
+        let frame = Frame::new(self.level, pixels, size);
+        let mut sources = recycle(mem::take(&mut self.sources[0]));
+        Source::gather(list, &mut self.textures, &mut sources)?;
+
+        self.bins.resize_with(crew.size().min(MAX_STRETCHES), Bins::default);
+        let triangles: usize = sources.iter().map(|source| source.batch.triangles.len()).sum();
+        let share = triangles.div_ceil(self.bins.len());
+        crew.for_each(&mut self.bins, |index, bins| {
+            bins.fill(frame.level, frame.grid, &sources, index * share..(index + 1) * share);
+        });
+
+        let count = crew.size().min(MAX_JOBS);
+        let edge = |index: usize| (index * frame.grid.columns() as usize / count) as u32;
+        let jobs: [_; MAX_JOBS] = array::from_fn(|index| Job {
+            columns: edge(index)..edge(index + 1),
+            clear: list.clear_color(),
+            sources: &sources,
+            bins: &self.bins,
+            rows_taken: 0.into(),
+        });
+        crew.paint(&frame, count, |index| jobs.get(index));
+        self.sources[0] = recycle(sources);
+        Ok(())
     }
 
+    /// The first thread to want a strip's job prepares it, while others are already painting.
     pub fn draw(
         &mut self,
         scene: &Scene,
@@ -72,124 +88,23 @@ impl Painter {
         pixels: &mut [u32],
         size: [u32; 2],
     ) -> Result<Stats, Error> {
-        let Crew { pool, workers, .. } = self.crew.get_or_insert_with(|| Crew::new(self.threads));
-        let (mut strips, count) = (mem::take(&mut self.strips), workers.len().min(MAX_STRIPS));
-        strips.resize_with(count, Strip::new);
-        let textures = Mutex::new(&mut self.textures);
-        let record =
-            |index, strip: &mut Strip| strip.record([index, count], size, &textures, scene, camera);
-        for_each(pool.as_ref(), &mut strips, record);
-
-        let batches = || {
-            let lists = strips.iter().map(|strip| &strip.list).enumerate();
-            lists.flat_map(|(index, list)| {
-                list.batches()
-                    .map(move |batch| (batch, texture_of_strip(index, batch.brush.texture)))
-            })
-        };
-        // Only a strip that is the whole picture clears it.
-        let clear = strips.iter().find_map(|strip| strip.list.clear_color());
-        let stats: Result<Stats, Error> = strips.iter().map(|strip| strip.outcome.clone()).sum();
-        let outcome = stats
-            .and_then(|stats| self.paint_batches(clear, batches, pixels, size).map(|()| stats));
-        self.strips = strips;
-        outcome
-    }
-
-    /// Each batch comes with the name that its texture has here.
-    fn paint_batches<'a, I: Iterator<Item = (Batch<'a>, TextureId)>>(
-        &mut self,
-        clear: Option<[u8; 3]>,
-        batches: impl Fn() -> I,
-        pixels: &mut [u32],
-        [width, height]: [u32; 2],
-    ) -> Result<(), Error> {
-        for (_, texture) in batches().filter(|(batch, _)| batch.brush.filter == Filter::Bilinear) {
-            self.textures.prepare_filtering(texture);
+        let crew = self.crew.get_or_insert_with(|| Crew::new(self.threads));
+        let (frame, count) = (&Frame::new(self.level, pixels, size), crew.size().min(MAX_STRIPS));
+        self.strips.resize_with(count, Strip::new);
+        let mut sources = mem::take(&mut self.sources).map(recycle);
+        {
+            let picture = camera.projection(size).area();
+            let mut strips = self.strips.iter_mut().zip(&mut sources);
+            let jobs: [_; MAX_STRIPS] = array::from_fn(|index| {
+                let (strip, sources) = strips.next()?;
+                let view = (scene, camera, Strip::area(picture, index, count));
+                Some(LazyLock::new(move || Strip::prepare(strip, frame, view, sources)))
+            });
+            crew.paint(frame, count, |index| jobs[index].as_deref()?.as_ref());
         }
-        let mut sources = recycle(mem::take(&mut self.sources));
-        for (batch, texture) in batches() {
-            sources.push(Source { batch, texture: self.textures.get(texture)? });
-        }
-        if !pixels.is_empty() {
-            let crew = self.crew.get_or_insert_with(|| Crew::new(self.threads));
-            crew.paint(self.level, clear, &sources, Grid { width, height }, pixels);
-        }
-        self.sources = recycle(sources);
-        Ok(())
+        self.sources = sources.map(recycle);
+        self.strips.iter().map(|strip| strip.outcome.clone()).sum()
     }
-}
-
-impl Crew {
-    fn new(threads: usize) -> Self {
-        let cores = || thread::available_parallelism().map_or(1, NonZero::get);
-        let threads = if threads == 0 { cores() } else { threads }.min(MAX_THREADS);
-        let builder = ThreadPoolBuilder::new().num_threads(threads - 1);
-        let builder = builder.thread_name(|index| format!("trompe-raster-{index}"));
-        let pool = if threads > 1 { builder.build().ok() } else { None };
-        let threads = 1 + pool.as_ref().map_or(0, ThreadPool::current_num_threads);
-        let bins = (0..threads.min(MAX_STRETCHES)).map(|_| Bins::default()).collect();
-        Self { pool, bins, workers: (0..threads).map(|_| Worker::new()).collect() }
-    }
-
-    fn paint(
-        &mut self,
-        level: Level,
-        clear: Option<[u8; 3]>,
-        sources: &[Source<'_>],
-        grid: Grid,
-        pixels: &mut [u32],
-    ) {
-        let Self { pool, bins, workers } = self;
-        let clear = clear.map(|[r, g, b]| u32::from_be_bytes([0, r, g, b]));
-        let triangles: usize = sources.iter().map(|source| source.batch.triangles.len()).sum();
-        let share = triangles.div_ceil(bins.len());
-        let mut bands = pixels.chunks_mut((grid.width * SIDE) as usize);
-        let bands: [Band<'_>; (Raster::MAX_SIDE / SIDE) as usize] =
-            array::from_fn(|_| Mutex::new(bands.next().unwrap_or_default()));
-
-        for_each(pool.as_ref(), bins, |index, bins| {
-            let stretch = index * share..(index + 1) * share;
-            dispatch!(level, simd => bins.fill(simd, grid, sources, stretch));
-        });
-        let frame = Frame { grid, clear, sources, bins, bands: &bands };
-        // A thread starts in an upright strip of its own, whose pixels and triangles its cache
-        // holds from before, and then helps with the others'.
-        let strips = grid.columns().min(workers.len() as u32);
-        let taken = [const { AtomicU32::new(0) }; MAX_THREADS];
-        for_each(pool.as_ref(), workers, |index, worker| {
-            for strip in (0..strips).map(|step| (index as u32 + step) % strips) {
-                let [left, right] = [strip, strip + 1].map(|edge| edge * grid.columns() / strips);
-                let take = || taken[strip as usize].fetch_add(1, Ordering::Relaxed);
-                for turn in iter::repeat_with(take).take_while(|&turn| turn < grid.rows()) {
-                    // Each strip starts at another height, so threads seldom want one band's lock.
-                    let row = (turn + strip * grid.rows() / strips) % grid.rows();
-                    for column in left..right {
-                        dispatch!(level, simd => worker.paint_tile(simd, &frame, [column, row]));
-                    }
-                }
-            }
-        });
-    }
-}
-
-/// The caller takes the first item itself. If it only waited, the system would often wake two
-/// threads on one core and leave the caller's idle.
-fn for_each<T: Send>(
-    pool: Option<&ThreadPool>,
-    items: &mut [T],
-    work: impl Fn(usize, &mut T) + Sync,
-) {
-    let (Some(pool), [first, others @ ..]) = (pool, &mut *items) else {
-        return items.iter_mut().enumerate().for_each(|(index, item)| work(index, item));
-    };
-    let work = &work;
-    pool.in_place_scope(|scope| {
-        for (item, index) in others.iter_mut().zip(1..) {
-            scope.spawn(move |_| work(index, item));
-        }
-        work(0, first);
-    });
 }
 
 /// Empties a list and frees its memory for sources of another lifetime: `collect` reuses it.
@@ -199,8 +114,10 @@ fn recycle<'a>(sources: Vec<Source<'_>>) -> Vec<Source<'a>> {
 
 #[cfg(all(test, target_arch = "x86_64"))]
 mod tests {
+    use std::thread;
+
     use fearless_simd::Simd;
-    use trompe_core::canvas::{Blend, Brush, Rect, Upload, Vertex};
+    use trompe_core::canvas::{Blend, Brush, Filter, Rect, TextureId, Upload, Vertex};
     use trompe_core::{Color, Image};
 
     use super::*;

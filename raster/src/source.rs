@@ -1,9 +1,10 @@
 //! What a frame is painted from.
 
 use fearless_simd::{f32x8, prelude::*};
-use trompe_core::canvas::{Batch, Vertex};
+use trompe_core::Error;
+use trompe_core::canvas::{Batch, DrawList, Filter, Vertex};
 
-use crate::texture::Texture;
+use crate::texture::{Texture, Textures};
 
 /// Corners snap to this many steps in a pixel.
 pub(crate) const SUBPIXELS: f32 = 1024.0;
@@ -18,6 +19,21 @@ pub(crate) struct Source<'a> {
 pub(crate) type Corners<'a> = [&'a Vertex; 4];
 
 impl<'a> Source<'a> {
+    /// Adds one to `sources` for each batch of `list`.
+    pub fn gather(
+        list: &'a DrawList,
+        textures: &'a mut Textures,
+        sources: &mut Vec<Self>,
+    ) -> Result<(), Error> {
+        for batch in list.batches().filter(|batch| batch.brush.filter == Filter::Bilinear) {
+            textures.prepare_filtering(batch.brush.texture);
+        }
+        for batch in list.batches() {
+            sources.push(Self { batch, texture: textures.get(batch.brush.texture)? });
+        }
+        Ok(())
+    }
+
     /// The last corner of the next triangle, and whether the two are neighbours in a fan and
     /// equally opaque.
     #[inline(always)]

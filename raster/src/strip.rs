@@ -1,72 +1,80 @@
 //! Building the draw list on several threads: each has a renderer, and a strip of the picture.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::slice;
 
 use trompe_core::canvas::{Canvas, Capabilities, DrawList, Rect, TextureId, Upload};
 use trompe_core::{Camera, Error, Renderer, Scene, Stats};
 
+use crate::binning::Bins;
+use crate::source::Source;
 use crate::texture::{CAPABILITIES, Textures};
 use crate::tile::SIDE;
+use crate::worker::{Frame, Job};
 
 /// Faces on the border of two strips are worked out by both, so narrower strips stop paying.
 pub(crate) const MAX_STRIPS: usize = 4;
 
-/// Aligned so that no two threads write to one cache line.
+/// All that it takes to get from a scene to tiles, so that no strip waits for another. Aligned so
+/// that no two threads write to one cache line.
 #[repr(align(128))]
 pub(crate) struct Strip {
     renderer: Renderer,
-    pub list: DrawList,
+    recorder: Recorder,
+    bins: Bins,
     pub outcome: Result<Stats, Error>,
 }
 
 impl Strip {
     pub fn new() -> Self {
-        Self { renderer: Renderer::new(), list: DrawList::new(), outcome: Ok(Stats::default()) }
+        let (recorder, bins) = Default::default();
+        Self { renderer: Renderer::new(), recorder, bins, outcome: Ok(Stats::default()) }
     }
 
-    /// Lists strip `index` of `count`. They are upright, since sky and ground are unequal work.
-    pub fn record(
-        &mut self,
-        [index, count]: [usize; 2],
-        size: [u32; 2],
-        textures: &Mutex<&mut Textures>,
-        scene: &Scene,
-        camera: &Camera,
-    ) {
-        let area = camera.projection(size).area();
+    /// Strip `index` of `count`. They are upright, since sky and ground are unequal work, and meet
+    /// where tiles do.
+    pub fn area(picture: Rect, index: usize, count: usize) -> Rect {
         let edge = |index: usize| match index {
-            0 => area.x,
-            _ if index == count => area.right(),
-            _ => (area.x + area.width * index as u32 / count as u32)
+            0 => picture.x,
+            _ => (picture.x + picture.width * index as u32 / count as u32)
                 .next_multiple_of(SIDE)
-                .min(area.right()),
+                .min(picture.right()),
         };
-        let strip = Rect { x: edge(index), width: edge(index + 1) - edge(index), ..area };
-        let mut recorder = Recorder { index, size, textures, list: &mut self.list };
-        self.outcome = self.renderer.draw(&mut recorder, scene, &camera.with_clip(strip));
+        Rect { x: edge(index), width: edge(index + 1) - edge(index), ..picture }
     }
-}
 
-/// Every renderer counts its textures from 0, so those of a strip are kept far above that.
-pub(crate) fn texture_of_strip(index: usize, TextureId(id): TextureId) -> TextureId {
-    TextureId(u32::MAX - ((index as u32) << 24) - id)
+    /// Lists and bins what shows in `area`. There is no job if the outcome is an error.
+    pub fn prepare<'strip: 'job, 'job>(
+        &'strip mut self,
+        frame: &Frame<'_>,
+        (scene, camera, area): (&Scene, &Camera, Rect),
+        sources: &'job mut Vec<Source<'strip>>,
+    ) -> Option<Job<'job>> {
+        let Self { renderer, recorder, bins, outcome } = self;
+        recorder.size = [frame.grid.width, frame.grid.height];
+        *outcome = renderer.draw(recorder, scene, &camera.with_clip(area));
+        outcome.as_ref().ok()?;
+        let Recorder { textures, list, .. } = recorder;
+        Source::gather(list, textures, sources).map_err(|error| *outcome = Err(error)).ok()?;
+        bins.fill(frame.level, frame.grid, sources, 0..usize::MAX);
+        (!area.is_empty()).then(|| Job {
+            columns: area.x / SIDE..area.right().div_ceil(SIDE),
+            clear: list.clear_color(),
+            sources,
+            bins: slice::from_ref(bins),
+            rows_taken: 0.into(),
+        })
+    }
 }
 
 /// A canvas that keeps the list for later.
-struct Recorder<'a, 'b> {
-    index: usize,
+#[derive(Default)]
+struct Recorder {
     size: [u32; 2],
-    textures: &'a Mutex<&'b mut Textures>,
-    list: &'a mut DrawList,
+    textures: Textures,
+    list: DrawList,
 }
 
-impl<'b> Recorder<'_, 'b> {
-    fn textures(&self) -> MutexGuard<'_, &'b mut Textures> {
-        self.textures.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl Canvas for Recorder<'_, '_> {
+impl Canvas for Recorder {
     fn size(&self) -> [u32; 2] {
         self.size
     }
@@ -76,17 +84,15 @@ impl Canvas for Recorder<'_, '_> {
     }
 
     fn stamp(&self, texture: TextureId) -> Option<u64> {
-        self.textures().stamp(texture_of_strip(self.index, texture))
+        self.textures.stamp(texture)
     }
 
     fn upload(&mut self, upload: &Upload<'_>) -> Result<(), Error> {
-        let mut upload = *upload;
-        upload.texture = texture_of_strip(self.index, upload.texture);
-        self.textures().upload(&upload)
+        self.textures.upload(upload)
     }
 
     fn free(&mut self, texture: TextureId) {
-        self.textures().free(texture_of_strip(self.index, texture));
+        self.textures.free(texture);
     }
 
     fn paint(&mut self, list: &DrawList) -> Result<(), Error> {

@@ -5,7 +5,7 @@ mod shapes;
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
-use fearless_simd::Simd;
+use fearless_simd::{Level, Simd, dispatch};
 use trompe_core::canvas::{Blend, Rect};
 
 use self::shapes::{LANES, Shapes};
@@ -40,10 +40,9 @@ impl Bins {
     }
 
     /// Replaces the entries with those of `stretch`, which counts triangles across all sources.
-    #[inline(always)]
-    pub fn fill<S: Simd>(
+    pub fn fill(
         &mut self,
-        simd: S,
+        level: Level,
         grid: Grid,
         sources: &[Source<'_>],
         stretch: Range<usize>,
@@ -54,7 +53,7 @@ impl Bins {
         for (index, source) in sources.iter().enumerate() {
             let start = fan_boundary(source, stretch.start.saturating_sub(before));
             let end = fan_boundary(source, stretch.end.saturating_sub(before));
-            self.add_batch(simd, grid, index as u32, source, start..end);
+            dispatch!(level, simd => self.add_batch(simd, grid, index as u32, source, start..end));
             before += source.batch.triangles.len();
         }
     }

@@ -6,6 +6,8 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
+use trompe_core::{Camera, Scene, glam::Vec3};
+
 use crate::*;
 
 thread_local!(static ALLOCATIONS: Cell<usize> = const { Cell::new(0) });
@@ -39,6 +41,19 @@ fn a_steady_frame_allocates_nothing() {
     let mut allocations = || {
         let before = ALLOCATIONS.get();
         raster.paint(&list).unwrap();
+        ALLOCATIONS.get() - before
+    };
+    assert!(allocations() > 0);
+    assert_eq!(allocations(), 0);
+}
+
+#[test]
+fn a_steady_scene_allocates_nothing() {
+    let (scene, camera) = (Scene::new(), Camera::top_down(Vec3::Y, 8.0).unwrap());
+    let (mut raster, camera) = (raster_with(&white()), camera.with_clip(Rect::new(1, 1, 90, 70)));
+    let mut allocations = || {
+        let before = ALLOCATIONS.get();
+        raster.draw(&scene, &camera).unwrap();
         ALLOCATIONS.get() - before
     };
     assert!(allocations() > 0);

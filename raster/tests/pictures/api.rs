@@ -1,5 +1,7 @@
 //! Sizes, textures and borrowed buffers.
 
+use trompe_core::{Camera, Scene, glam::Vec3};
+
 use crate::*;
 
 /// [`BRUSH`]'s whole texture over the top left 100×70 pixels.
@@ -27,6 +29,29 @@ fn every_size_up_to_the_limit_can_be_painted() {
     list.reset(Some([1, 2, 3]));
     raster.paint(&list).unwrap();
     assert_eq!(raster.pixels(), [0x01_0203; 64 * 128]);
+}
+
+#[test]
+fn strips_fill_a_viewport_and_nothing_else() {
+    let mut scene = Scene::new();
+    scene.set_background(Color::WHITE);
+    let viewports = [Rect::new(0, 0, 999, 999), Rect::new(70, 5, 131, 60), Rect::new(9, 9, 3, 3)];
+    for threads in [1, 2, 3, 7] {
+        let mut raster = Raster::new(0, 0).unwrap();
+        raster.set_threads(threads);
+        for (width, height) in [(300, 70), (0, 9), (9, 0), (1, 1), (65, 130)] {
+            for viewport in viewports {
+                raster.resize(0, 0).unwrap();
+                raster.resize(width, height).unwrap();
+                let camera = Camera::top_down(Vec3::Y, 8.0).unwrap().with_viewport(viewport);
+                raster.draw(&scene, &camera).unwrap();
+                for (at, &pixel) in (0..).zip(raster.pixels()) {
+                    let shared = viewport.intersection(Rect::new(at % width, at / width, 1, 1));
+                    assert_eq!(pixel, if shared.is_empty() { 0 } else { 0xff_ffff });
+                }
+            }
+        }
+    }
 }
 
 #[test]
