@@ -66,11 +66,15 @@ impl Folder {
         sheet.save(self.path("sheet.png")).unwrap();
     }
 
-    /// Runs the command with no display.
+    /// Runs the command with no display, where the system lets one be taken away.
     pub fn run(&self, arguments: &str) -> Run {
         let mut command = Command::new(env!("CARGO_BIN_EXE_trompe"));
-        command.current_dir(&self.0).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
-        let output = command.args(arguments.split_whitespace()).output().unwrap();
+        // With no name for it, Wayland looks for its usual socket in the runtime folder.
+        for variable in ["DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR"] {
+            command.env_remove(variable);
+        }
+        let output =
+            command.current_dir(&self.0).args(arguments.split_whitespace()).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
         Run { status: output.status.code(), out: text(output.stdout), err: text(output.stderr) }
     }

@@ -45,17 +45,22 @@ fn the_starting_rules_can_be_redirected_beside_the_map_and_change_nothing() {
 }
 
 #[test]
+#[cfg_attr(any(windows, target_os = "macos"), ignore = "there is always a display")]
 fn with_no_display_it_writes_a_picture_and_says_so() {
     let folder = Folder::new("walls");
     let run = folder.run("topdown level.tmx");
     assert_has(&run.out, &["topdown.png"]);
     assert_eq!(run.status, Some(0));
     assert_eq!(image::image_dimensions(folder.path("topdown.png")).unwrap(), (960, 720));
+    let run = folder.run("topdown level.tmx --stats --size 90x60");
+    assert_has(&run.err, &["topdown.png"]);
+    assert!(serde_json::from_str::<serde_json::Value>(&run.out).is_ok(), "{}", run.out);
 }
 
 #[test]
 fn stats_are_alone_on_standard_output() {
-    let run = Folder::new("walls").run("topdown level.tmx --frames 3 --stats --size 90x60");
+    let run = Folder::new("walls")
+        .run("topdown level.tmx --frames 3 --stats --size 90x60 --screenshot a.png");
     let stats: serde_json::Value = serde_json::from_str(&run.out).unwrap();
     assert_eq!(stats["frames"], 3);
     for key in ["triangles", "batches", "scene_ms", "draw_ms", "frame_ms"] {
