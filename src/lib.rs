@@ -26,6 +26,9 @@
 //!
 //! With none of them, Trompe still paints into memory ([`Raster`]) or onto your own
 //! [`Canvas`](canvas::Canvas).
+//!
+//! Unoptimised, it is hundreds of times slower. Build with `--release`, or set `opt-level = 2` under
+//! `[profile.dev.package."*"]` in your `Cargo.toml`.
 
 #![forbid(unsafe_code)]
 
