@@ -3,10 +3,10 @@
 use std::f32::consts::TAU;
 
 use trompe_core::canvas::{Canvas, Capabilities, DrawList, TextureId, Upload};
-use trompe_core::glam::{Affine3A, Quat, Vec2, Vec3, vec2, vec3};
+use trompe_core::glam::{Affine3A, Quat, Vec2, Vec3, ivec3, vec2, vec3};
 use trompe_core::{
-    Camera, Color, Corridor, Cutaway, Effects, Error, Fog, Image, Light, Line, Material, Mesh,
-    Mirror, Model, Renderer, Scene, Slab, Sprite, Stack, Strip, TileWorld,
+    Block, BlockWorld, Camera, Color, Corridor, Cutaway, Effects, Error, Fog, Image, Light, Line,
+    Material, Mesh, Mirror, Model, Renderer, Scene, Slab, Sprite, Stack, Strip, Terrain, TileWorld,
 };
 
 use crate::counting::allocations;
@@ -39,10 +39,13 @@ impl Canvas for Blank {
     }
 }
 
+fn half_clear() -> Result<Image, Error> {
+    Image::from_fn(16, 16, |x, y| Color::rgba(9, 9, 9, if x > y { 255 } else { 0 }))
+}
+
 #[test]
-fn a_frame_in_which_everything_moves_allocates_nothing_the_second_time_round() -> Result<(), Error>
-{
-    let art = Image::from_fn(16, 16, |x, y| Color::rgba(9, 9, 9, if x > y { 255 } else { 0 }))?;
+fn among_tiles_that_keep_changing() -> Result<(), Error> {
+    let art = half_clear()?;
     let [floor, wall] = [0.0, 2.0].map(|top| Stack::ground(top, Color::WHITE));
     let roofed = Stack::new([
         Slab::ground(0.0, Color::WHITE),
@@ -53,7 +56,34 @@ fn a_frame_in_which_everything_moves_allocates_nothing_the_second_time_round() -
     for cell in 0..24 * 24 {
         world.set(cell % 24, cell / 24, &stacks[[1, 0, 0, 0, 2, 0, 0][cell as usize % 7]])?;
     }
-    let mut scene = Scene::from(world);
+    check(Scene::from(world), |scene, step| {
+        scene.tiles_mut().unwrap().set(12, 12, &stacks[usize::from(step % 2)])
+    })
+}
+
+#[test]
+fn among_blocks() -> Result<(), Error> {
+    let [rock, leaves] = [Block::new(Color::WHITE), Block::new(&half_clear()?)];
+    let mut world = BlockWorld::new(24, 16, 24)?;
+    for cell in (0..24 * 24).step_by(5) {
+        let foot = ivec3(cell % 24, 0, cell / 24);
+        world.fill(foot, foot.with_y(cell % 3), if cell % 7 == 0 { &leaves } else { &rock })?;
+    }
+    check(Scene::from(world), |_, _| Ok(()))
+}
+
+#[test]
+fn over_terrain() -> Result<(), Error> {
+    let heights = (0..24 * 24).map(|corner: u16| (f32::from(corner) * 0.3).sin()).collect();
+    check(Scene::from(Terrain::new(24, 24, heights)?), |_, _| Ok(()))
+}
+
+/// Sends the camera, a lamp, a sprite and a model three times round the world.
+fn check(
+    mut scene: Scene,
+    edit: impl Fn(&mut Scene, u8) -> Result<(), Error>,
+) -> Result<(), Error> {
+    let art = half_clear()?;
     let mut effects = Effects::default();
     effects.contact_shading = true;
     scene.set_effects(effects);
@@ -80,7 +110,7 @@ fn a_frame_in_which_everything_moves_allocates_nothing_the_second_time_round() -
                 .get_mut(ball)
                 .unwrap()
                 .set_transform(Affine3A::from_rotation_translation(turn, place + Vec3::X))?;
-            scene.tiles_mut().unwrap().set(12, 12, &stacks[usize::from(step % 2)])?;
+            edit(&mut scene, step)?;
             let camera = Camera::tilted(place, 10.0, 0.6, 1.0)?;
             renderer.compose(&mut canvas, |frame| {
                 frame.scene(&scene, &camera);
