@@ -224,30 +224,48 @@ proptest! {
     }
 }
 
+fn far_from_the_origin(seed: u64) {
+    let dice = &mut Dice(seed);
+    let start = dice.pick(&[(4000, 3), (5, 4000)]);
+    let mut town = Town::new(dice, start);
+    town.add_things(dice, true);
+    town.add_sun(dice);
+    town.twin.world.mirror = Some((0.0, 0.4));
+    town.twin.assert_exact(town.viewpoint);
+}
+
+fn on_an_affine_canvas(seed: u64) {
+    let dice = &mut Dice(seed);
+    let mut town = Town::new(dice, (0, 0));
+    town.add_things(dice, true);
+    town.add_sun(dice);
+    if dice.one_in(2) {
+        town.add_lamps(dice);
+    }
+    town.twin.world.fog = dice.one_in(2).then(|| (dice.color(), 3.0, 11.0));
+    town.twin.assert_exact_on_affine(town.viewpoint);
+}
+
 proptest! {
     #![proptest_config(seeded(12))]
 
     #[test]
     fn a_world_far_from_the_origin_is_exact(seed: u64) {
-        let dice = &mut Dice(seed);
-        let start = dice.pick(&[(4000, 3), (5, 4000)]);
-        let mut town = Town::new(dice, start);
-        town.add_things(dice, true);
-        town.add_sun(dice);
-        town.twin.world.mirror = Some((0.0, 0.4));
-        town.twin.assert_exact(town.viewpoint);
+        far_from_the_origin(seed);
     }
 
     #[test]
     fn a_canvas_with_no_perspective_or_fog_is_exact(seed: u64) {
-        let dice = &mut Dice(seed);
-        let mut town = Town::new(dice, (0, 0));
-        town.add_things(dice, true);
-        town.add_sun(dice);
-        if dice.one_in(2) {
-            town.add_lamps(dice);
-        }
-        town.twin.world.fog = dice.one_in(2).then(|| (dice.color(), 3.0, 11.0));
-        town.twin.assert_exact_on_affine(town.viewpoint);
+        on_an_affine_canvas(seed);
     }
+}
+
+#[test]
+fn a_sprite_within_rounding_of_a_far_floor_is_lit_as_if_it_lay_on_it() {
+    far_from_the_origin(2_305_079_988_803_694_461);
+}
+
+#[test]
+fn a_hole_in_art_may_slip_past_the_edge_of_what_is_behind_it() {
+    on_an_affine_canvas(14_183_061_803_187_650_112);
 }

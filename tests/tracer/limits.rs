@@ -4,7 +4,7 @@ use trompe::glam::{DVec2, DVec3};
 
 use super::polygon::unit;
 use super::shade::Ray;
-use super::{Leeway, Reference, Tracer, Viewpoint};
+use super::{Leeway, Paint, Reference, Tracer, Viewpoint};
 
 pub struct Limits<'a> {
     tracer: Tracer<'a>,
@@ -34,7 +34,12 @@ impl<'a> Limits<'a> {
         let is_like = |a: DVec3, b: DVec3| a.abs_diff_eq(b, 3.5 / 255.0);
         let ring = (0..16).map(|step| ray(DVec2::from_angle(f64::from(step) / 2.5) * self.hair));
         if shown == self.background {
-            return !ring.into_iter().all(|ray| self.tracer.is_covered(ray));
+            // The edge of a hole moves with its art, and so apart from the edges of whole faces.
+            let has_gap = |is_whole: bool| {
+                let is_of_kind = |paint: &Paint| paint.is_opaque_all_over() == is_whole;
+                !ring.clone().all(|ray| self.tracer.is_covered_by(ray, is_of_kind))
+            };
+            return has_gap(true) && has_gap(false);
         }
         let own = self.tracer.color(ray(DVec2::ZERO));
         let is_on_edge = ring.into_iter().any(|ray| !is_like(self.tracer.color(ray), own));

@@ -3,7 +3,7 @@
 use trompe::glam::{DVec2, DVec3, Vec3, Vec4Swizzles};
 use trompe::{Color, Effects, Fog, Light, Mirror, Scene};
 
-use super::polygon::{Nest, Polygon, unit};
+use super::polygon::{Nest, Paint, Polygon, unit};
 
 /// Hits this close along a ray are in one plane, and the later polygon shows.
 const COPLANAR: f64 = 2e-5;
@@ -82,7 +82,7 @@ pub struct Tracer<'a> {
     world: &'a Reference,
     nest: Nest,
     normals: Vec<DVec3>,
-    /// Faces this close along a ray are painted in the order given.
+    /// Faces this close along a ray are painted in the order given, and do not shade each other.
     pub coplanar: f64,
 }
 
@@ -136,7 +136,14 @@ impl<'a> Tracer<'a> {
 
     /// Whether the ray meets something opaque from a side that is drawn.
     pub fn is_covered(&self, ray: Ray) -> bool {
-        self.visible_hits(ray).iter().any(|hit| self.is_opaque(hit))
+        self.is_covered_by(ray, |_| true)
+    }
+
+    /// The same, among the polygons whose paint `counts`.
+    pub fn is_covered_by(&self, ray: Ray, counts: impl Fn(&Paint) -> bool) -> bool {
+        let covers =
+            |hit: &Hit| self.is_opaque(hit) && counts(&self.world.polygons[hit.polygon].paint);
+        self.visible_hits(ray).iter().any(covers)
     }
 
     fn visible_hits(&self, ray: Ray) -> Vec<Hit> {
@@ -250,7 +257,7 @@ impl<'a> Tracer<'a> {
                 }
             };
             let to_light =
-                Ray { origin: point, direction, depths: [COPLANAR, distance - COPLANAR] };
+                Ray { origin: point, direction, depths: [self.coplanar, distance - COPLANAR] };
             let hidden = share > 0.0 && self.is_blocked(to_light);
             if hidden { DVec3::ZERO } else { unit(color).xyz() * f64::from(strength) * share }
         });
