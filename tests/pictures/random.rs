@@ -159,6 +159,54 @@ fn soup(dice: &mut Dice, count: u32, reach: f32) -> Vec<Polygon> {
     (0..count).map(triangle).collect()
 }
 
+fn in_sunlight(seed: u64) {
+    let dice = &mut Dice(seed);
+    let mut town = Town::new(dice, (3, 5));
+    town.add_things(dice, true);
+    town.add_sun(dice);
+    town.twin.assert_exact(town.viewpoint);
+}
+
+fn with_a_mirror(seed: u64) {
+    let dice = &mut Dice(seed);
+    let mut town = Town::new(dice, (0, 0));
+    town.add_things(dice, false);
+    town.twin.world.mirror = Some((dice.pick(&[0.0, 0.0, 0.0, 1.0]), dice.pick(&[0.0, 0.4, 1.0])));
+    town.twin.assert_exact(town.viewpoint);
+}
+
+fn with_sun_lamps_and_mirror(seed: u64) {
+    let dice = &mut Dice(seed);
+    let mut town = Town::new(dice, (3, 5));
+    town.add_things(dice, true);
+    town.add_sun(dice);
+    town.add_lamps(dice);
+    town.twin.world.mirror = Some((0.0, 0.4));
+    town.twin.assert_exact(town.viewpoint);
+}
+
+fn far_from_the_origin(seed: u64) {
+    let dice = &mut Dice(seed);
+    let start = dice.pick(&[(4000, 3), (5, 4000)]);
+    let mut town = Town::new(dice, start);
+    town.add_things(dice, true);
+    town.add_sun(dice);
+    town.twin.world.mirror = Some((0.0, 0.4));
+    town.twin.assert_exact(town.viewpoint);
+}
+
+fn on_an_affine_canvas(seed: u64) {
+    let dice = &mut Dice(seed);
+    let mut town = Town::new(dice, (0, 0));
+    town.add_things(dice, true);
+    town.add_sun(dice);
+    if dice.one_in(2) {
+        town.add_lamps(dice);
+    }
+    town.twin.world.fog = dice.one_in(2).then(|| (dice.color(), 3.0, 11.0));
+    town.twin.assert_exact_on_affine(town.viewpoint);
+}
+
 proptest! {
     #![proptest_config(seeded(40))]
 
@@ -196,54 +244,18 @@ proptest! {
 
     #[test]
     fn sunlight_is_exact(seed: u64) {
-        let dice = &mut Dice(seed);
-        let mut town = Town::new(dice, (3, 5));
-        town.add_things(dice, true);
-        town.add_sun(dice);
-        town.twin.assert_exact(town.viewpoint);
+        in_sunlight(seed);
     }
 
     #[test]
     fn reflections_are_exact(seed: u64) {
-        let dice = &mut Dice(seed);
-        let mut town = Town::new(dice, (0, 0));
-        town.add_things(dice, false);
-        town.twin.world.mirror = Some((dice.pick(&[0.0, 0.0, 0.0, 1.0]), dice.pick(&[0.0, 0.4, 1.0])));
-        town.twin.assert_exact(town.viewpoint);
+        with_a_mirror(seed);
     }
 
     #[test]
     fn a_sun_with_lamps_and_a_mirror_is_exact(seed: u64) {
-        let dice = &mut Dice(seed);
-        let mut town = Town::new(dice, (3, 5));
-        town.add_things(dice, true);
-        town.add_sun(dice);
-        town.add_lamps(dice);
-        town.twin.world.mirror = Some((0.0, 0.4));
-        town.twin.assert_exact(town.viewpoint);
+        with_sun_lamps_and_mirror(seed);
     }
-}
-
-fn far_from_the_origin(seed: u64) {
-    let dice = &mut Dice(seed);
-    let start = dice.pick(&[(4000, 3), (5, 4000)]);
-    let mut town = Town::new(dice, start);
-    town.add_things(dice, true);
-    town.add_sun(dice);
-    town.twin.world.mirror = Some((0.0, 0.4));
-    town.twin.assert_exact(town.viewpoint);
-}
-
-fn on_an_affine_canvas(seed: u64) {
-    let dice = &mut Dice(seed);
-    let mut town = Town::new(dice, (0, 0));
-    town.add_things(dice, true);
-    town.add_sun(dice);
-    if dice.one_in(2) {
-        town.add_lamps(dice);
-    }
-    town.twin.world.fog = dice.one_in(2).then(|| (dice.color(), 3.0, 11.0));
-    town.twin.assert_exact_on_affine(town.viewpoint);
 }
 
 proptest! {
@@ -268,4 +280,22 @@ fn a_sprite_within_rounding_of_a_far_floor_is_lit_as_if_it_lay_on_it() {
 #[test]
 fn a_hole_in_art_may_slip_past_the_edge_of_what_is_behind_it() {
     on_an_affine_canvas(14_183_061_803_187_650_112);
+}
+
+#[test]
+fn a_floor_within_rounding_of_the_mirror_reflects() {
+    with_sun_lamps_and_mirror(11_891_135_041_570_345_224);
+    far_from_the_origin(3_976_957_462_918_242_056);
+}
+
+#[test]
+fn the_edge_of_a_mirror_may_show_between_equal_colours() {
+    with_a_mirror(15_291_658_697_674_424_347);
+}
+
+#[test]
+fn either_face_may_show_where_two_meet() {
+    in_sunlight(17_511_985_350_499_385_713);
+    with_a_mirror(8_107_121_277_148_387_346);
+    far_from_the_origin(8_484_661_620_562_571_892);
 }

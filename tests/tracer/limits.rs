@@ -20,6 +20,7 @@ impl<'a> Limits<'a> {
         let remoteness = f64::from(viewpoint.camera().eye().abs().max_element());
         let mut rounded = Tracer::new(world);
         rounded.coplanar += 2e-6 * (remoteness + 100.0);
+        rounded.mirror_slack += 2e-6 * 100.0;
         let hair = if leeway == Leeway::Affine { 0.5 } else { 1.0 / 16.0 };
         Self {
             tracer: Tracer::new(world),
@@ -41,8 +42,14 @@ impl<'a> Limits<'a> {
             };
             return has_gap(true) && has_gap(false);
         }
-        let own = self.tracer.color(ray(DVec2::ZERO));
-        let is_on_edge = ring.into_iter().any(|ray| !is_like(self.tracer.color(ray), own));
-        is_on_edge || is_like(self.rounded.color(ray(DVec2::ZERO)), shown)
+        let centre = ray(DVec2::ZERO);
+        let (own, share) = (self.tracer.color(centre), self.tracer.mirror_share(centre));
+        // The edge of a mirror counts even where both sides happen to look alike.
+        let is_across_edge = |ray: Ray| {
+            !is_like(self.tracer.color(ray), own) || self.tracer.mirror_share(ray) != share
+        };
+        ring.clone().any(is_across_edge)
+            || self.rounded.is_at_crease(centre, ring)
+            || is_like(self.rounded.color(centre), shown)
     }
 }

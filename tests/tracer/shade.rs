@@ -84,6 +84,8 @@ pub struct Tracer<'a> {
     normals: Vec<DVec3>,
     /// Faces this close along a ray are painted in the order given, and do not shade each other.
     pub coplanar: f64,
+    /// A floor this close to the mirror is in it.
+    pub mirror_slack: f64,
 }
 
 /// The points `origin + direction * depth`, for depths in a range.
@@ -104,7 +106,7 @@ impl<'a> Tracer<'a> {
     pub fn new(world: &'a Reference) -> Self {
         let nest = Nest::new(&world.polygons, (0..world.polygons.len()).collect());
         let normals = world.polygons.iter().map(Polygon::normal).collect();
-        Self { world, nest, normals, coplanar: COPLANAR }
+        Self { world, nest, normals, coplanar: COPLANAR, mirror_slack: 1e-6 }
     }
 
     /// Red, green and blue from 0 to 1.
@@ -126,7 +128,12 @@ impl<'a> Tracer<'a> {
                 corners.collect::<Vec<_>>().join(" ")
             )
         };
-        hits.iter().take(4).map(line).collect()
+        let mut text: String = hits.iter().take(4).map(line).collect();
+        if let Some(hit) = hits.iter().find(|hit| self.reflectivity(hit, ray) > 0.0) {
+            text += "\n  and in the mirror:";
+            text += &self.explain(bounce(ray, hit));
+        }
+        text
     }
 
     /// Whether the ray meets something opaque, from either side.
@@ -144,6 +151,28 @@ impl<'a> Tracer<'a> {
         let covers =
             |hit: &Hit| self.is_opaque(hit) && counts(&self.world.polygons[hit.polygon].paint);
         self.visible_hits(ray).iter().any(covers)
+    }
+
+    /// How much the floor that a ray meets reflects, whether or not that is hidden.
+    pub fn mirror_share(&self, ray: Ray) -> f64 {
+        self.hits(ray).iter().map(|hit| self.reflectivity(hit, ray)).fold(0.0, f64::max)
+    }
+
+    /// Whether a face that a ray sees is at an angle to the next, and their planes cross before one of the rays `around` it.
+    pub fn is_at_crease(&self, ray: Ray, around: impl Iterator<Item = Ray> + Clone) -> bool {
+        let mut hits = self.visible_hits(ray);
+        hits.sort_by(|a, b| a.depth.total_cmp(&b.depth));
+        let showing =
+            hits.iter().position(|hit| self.is_opaque(hit)).map_or(hits.len(), |at| at + 1);
+        hits.iter().zip(hits.iter().skip(1)).take(showing).any(|(near, far)| {
+            let [a, b] = [near, far].map(|hit| self.normals[hit.polygon]);
+            let depth = |hit: &Hit, normal: DVec3, other: Ray| {
+                (ray.origin + ray.direction * hit.depth - other.origin).dot(normal)
+                    / other.direction.dot(normal)
+            };
+            a.cross(b).length() > 0.01
+                && around.clone().any(|it| depth(far, b, it) - depth(near, a, it) < self.coplanar)
+        })
     }
 
     fn visible_hits(&self, ray: Ray) -> Vec<Hit> {
@@ -169,15 +198,7 @@ impl<'a> Tracer<'a> {
             if mirror != Some(index) {
                 return own;
             }
-            let flip = DVec3::new(1.0, -1.0, 1.0);
-            let point = ray.origin + ray.direction * hit.depth;
-            let origin = point - ray.direction * flip * hit.depth;
-            let bounce = Ray {
-                origin,
-                direction: ray.direction * flip,
-                depths: [hit.depth + COPLANAR, ray.depths[1]],
-            };
-            own.lerp(self.color_over(own, bounce), self.reflectivity(hit, ray))
+            own.lerp(self.color_over(own, bounce(ray, hit)), self.reflectivity(hit, ray))
         })
     }
 
@@ -202,7 +223,8 @@ impl<'a> Tracer<'a> {
             return 0.0;
         };
         let Polygon { corners, paint, .. } = &self.world.polygons[hit.polygon];
-        let in_mirror = corners.iter().all(|corner| (corner.0.y - f64::from(height)).abs() < 1e-6);
+        let in_mirror =
+            corners.iter().all(|corner| (corner.0.y - f64::from(height)).abs() < self.mirror_slack);
         if in_mirror && paint.is_opaque_all_over() {
             paint.reflectivity.unwrap_or(usual).into()
         } else {
@@ -263,4 +285,11 @@ impl<'a> Tracer<'a> {
         });
         (unit(self.world.ambient).xyz() + each.sum::<DVec3>()).min(DVec3::ONE)
     }
+}
+
+/// The ray that a level mirror makes of one. Its depths go on from there.
+fn bounce(ray: Ray, hit: &Hit) -> Ray {
+    let direction = ray.direction * DVec3::new(1.0, -1.0, 1.0);
+    let origin = ray.origin + (ray.direction - direction) * hit.depth;
+    Ray { origin, direction, depths: [hit.depth + COPLANAR, ray.depths[1]] }
 }
