@@ -299,3 +299,8 @@ fn either_face_may_show_where_two_meet() {
     with_a_mirror(8_107_121_277_148_387_346);
     far_from_the_origin(8_484_661_620_562_571_892);
 }
+
+#[test]
+fn a_cut_through_a_translucent_face_may_leave_pinholes() {
+    with_sun_lamps_and_mirror(8_350_137_382_840_127_948);
+}

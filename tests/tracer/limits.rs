@@ -52,4 +52,9 @@ impl<'a> Limits<'a> {
             || self.rounded.is_at_crease(centre, ring)
             || is_like(self.rounded.color(centre), shown)
     }
+
+    /// Whether a pixel shows what is behind a translucent face. Only a lone one is excused.
+    pub fn is_pinhole(&self, shown: DVec3, ray: Ray) -> bool {
+        self.tracer.color_behind(ray).is_some_and(|it| it.abs_diff_eq(shown, 8.5 / 255.0))
+    }
 }

@@ -153,6 +153,13 @@ impl<'a> Tracer<'a> {
         self.visible_hits(ray).iter().any(covers)
     }
 
+    /// The colour behind the nearest face, if that is not opaque.
+    pub fn color_behind(&self, ray: Ray) -> Option<DVec3> {
+        let nearest = self.visible_hits(ray).into_iter().min_by(|a, b| a.depth.total_cmp(&b.depth));
+        let depth = nearest.filter(|hit| !self.is_opaque(hit))?.depth;
+        Some(self.color(Ray { depths: [depth + COPLANAR, ray.depths[1]], ..ray }))
+    }
+
     /// How much the floor that a ray meets reflects, whether or not that is hidden.
     pub fn mirror_share(&self, ray: Ray) -> f64 {
         self.hits(ray).iter().map(|hit| self.reflectivity(hit, ray)).fold(0.0, f64::max)
