@@ -289,7 +289,8 @@ fn a_floor_within_rounding_of_the_mirror_reflects() {
 }
 
 #[test]
-fn the_edge_of_a_mirror_may_show_between_equal_colours() {
+fn an_edge_among_blended_layers_may_show_between_equal_colours() {
+    in_sunlight(2_672_759_751_368_211_128);
     with_a_mirror(15_291_658_697_674_424_347);
 }
 

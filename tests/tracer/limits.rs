@@ -43,10 +43,10 @@ impl<'a> Limits<'a> {
             return has_gap(true) && has_gap(false);
         }
         let centre = ray(DVec2::ZERO);
-        let (own, share) = (self.tracer.color(centre), self.tracer.mirror_share(centre));
-        // The edge of a mirror counts even where both sides happen to look alike.
+        let (own, layers) = (self.tracer.color(centre), self.tracer.blended_layers(centre));
+        // Among blended layers, an edge counts even where its two sides happen to look alike.
         let is_across_edge = |ray: Ray| {
-            !is_like(self.tracer.color(ray), own) || self.tracer.mirror_share(ray) != share
+            !is_like(self.tracer.color(ray), own) || self.tracer.blended_layers(ray) != layers
         };
         ring.clone().any(is_across_edge)
             || self.rounded.is_at_crease(centre, ring)

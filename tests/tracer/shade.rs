@@ -160,9 +160,17 @@ impl<'a> Tracer<'a> {
         Some(self.color(Ray { depths: [depth + COPLANAR, ray.depths[1]], ..ray }))
     }
 
-    /// How much the floor that a ray meets reflects, whether or not that is hidden.
-    pub fn mirror_share(&self, ray: Ray) -> f64 {
-        self.hits(ray).iter().map(|hit| self.reflectivity(hit, ray)).fold(0.0, f64::max)
+    /// The polygons that a ray sees, if any of them is translucent or reflects.
+    pub fn blended_layers(&self, ray: Ray) -> Vec<usize> {
+        let mut hits = self.visible_hits(ray);
+        let opaque = hits.iter().filter(|hit| self.is_opaque(hit));
+        let end = opaque.map(|hit| hit.depth + self.coplanar).fold(f64::INFINITY, f64::min);
+        hits.retain(|hit| hit.depth <= end);
+        let blends =
+            hits.iter().any(|hit| !self.is_opaque(hit) || self.reflectivity(hit, ray) > 0.0);
+        let mut layers: Vec<_> = hits.iter().filter(|_| blends).map(|hit| hit.polygon).collect();
+        layers.sort_unstable();
+        layers
     }
 
     /// Whether a face that a ray sees is at an angle to the next, and their planes cross before one of the rays `around` it.
