@@ -304,4 +304,5 @@ fn either_face_may_show_where_two_meet() {
 #[test]
 fn a_cut_through_a_translucent_face_may_leave_pinholes() {
     with_sun_lamps_and_mirror(8_350_137_382_840_127_948);
+    with_sun_lamps_and_mirror(4_541_580_255_923_491_987);
 }

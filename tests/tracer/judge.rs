@@ -57,13 +57,15 @@ pub fn assert_exact(picture: &Image, world: &Reference, viewpoint: Viewpoint, le
     let mut wrong: Vec<(u32, u32)> = all.filter(is_wrong).take(300).collect();
     if world.is_random && wrong.len() < 300 {
         let limits = Limits::of(world, viewpoint, leeway);
+        let shown = |x, y| unit(picture.pixel(x, y).unwrap()).xyz();
+        wrong.retain(|&(x, y)| !limits.explain(shown(x, y), |offset| ray(centre(x, y) + offset)));
+        // A cut meets the centres of lone pixels, unless it runs along a row or a column.
         let all = wrong.clone();
         wrong.retain(|&(x, y)| {
             let is_lone =
                 all.iter().filter(|it| it.0.abs_diff(x).max(it.1.abs_diff(y)) < 2).count() == 1;
-            let shown = unit(picture.pixel(x, y).unwrap()).xyz();
-            !(limits.explain(shown, |offset| ray(centre(x, y) + offset))
-                || (is_lone && limits.is_pinhole(shown, ray(centre(x, y)))))
+            let is_in_line = all.iter().all(|it| it.0 == x) || all.iter().all(|it| it.1 == y);
+            !((is_lone || is_in_line) && limits.is_pinhole(shown(x, y), ray(centre(x, y))))
         });
     }
 

@@ -53,7 +53,7 @@ impl<'a> Limits<'a> {
             || is_like(self.rounded.color(centre), shown)
     }
 
-    /// Whether a pixel shows what is behind a translucent face. Only a lone one is excused.
+    /// Whether a pixel shows what is behind a translucent face.
     pub fn is_pinhole(&self, shown: DVec3, ray: Ray) -> bool {
         self.tracer.color_behind(ray).is_some_and(|it| it.abs_diff_eq(shown, 8.5 / 255.0))
     }
