@@ -203,7 +203,10 @@ impl Desk {
 fn every_backend_gives_the_same_input() {
     let manager = Command::new("openbox").stdout(Stdio::null()).stderr(Stdio::null()).spawn();
     let _manager = WindowManager(manager.expect("openbox"));
-    wait_for("a window manager", || try_xdotool("get_num_desktops"));
+    // Openbox announces itself before it listens, and overlooks a window that opens in between.
+    wait_for("the window manager to obey", || {
+        try_xdotool("set_num_desktops 7 get_num_desktops").filter(|count| count == "7")
+    });
     for (backend, _) in BACKENDS.into_iter().filter(|&(_, built_in)| built_in) {
         println!("on {backend}");
         assert!(open("a\0b", [9, 9], backend).is_err());
